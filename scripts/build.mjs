@@ -1,0 +1,32 @@
+import { build } from 'esbuild';
+import fs from 'node:fs';
+import path from 'node:path';
+import { parserAssets, parsers } from './parsers.mjs';
+
+process.chdir(path.join(import.meta.dirname, '..'));
+const outdir = process.argv[2] ?? 'dist';
+
+const bundleName = (name) => name.replace(/^@/, '').replaceAll('/', '-');
+const common = { bundle: true, minify: true, logLevel: 'warning', mainFields: ['module', 'main'], legalComments: 'none' };
+const forNode = { ...common, platform: 'node', target: 'node20', format: 'cjs' };
+const parsersApart = {
+  name: 'parsers-apart',
+  setup: (bundler) => bundler.onResolve({ filter: /^[^.]/ }, ({ path: name }) =>
+    (parsers.includes(name) ? { path: `./parsers/${bundleName(name)}.js`, external: true } : undefined)),
+};
+
+fs.rmSync(outdir, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: ['src/extension.ts', 'src/worker.ts', 'src/cli.ts'].filter((entry) => fs.existsSync(entry)),
+    outdir,
+    external: ['vscode'],
+    plugins: [parsersApart],
+    // import() becomes require(), which spares the start of Node's ES module loader.
+    supported: { 'dynamic-import': false },
+  }),
+  build({ ...forNode, entryPoints: parsers.map((name) => ({ in: name, out: bundleName(name) })), outdir: `${outdir}/parsers` }),
+  fs.existsSync('src/view/main.ts') && build({ ...common, entryPoints: { view: 'src/view/main.ts' }, outdir, target: 'chrome120' }),
+]);
+for (const [from, name] of parserAssets) fs.copyFileSync(from, path.join(outdir, 'parsers', name));

@@ -1,0 +1,77 @@
+// What goes into the evaluator and what comes out of it, as plain data.
+
+/** Lines and columns count from 1. The end is exclusive. */
+export interface SourceRange {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+/** One stop on the way from the handler's command to a line. `at` is absent for the command itself. */
+export interface Step {
+  at?: SourceRange;
+  note: string;
+}
+
+export interface Invocation {
+  command: string;
+  /** When present, no shell runs the command. */
+  args?: string[];
+  shell?: 'bash' | 'powershell';
+  cwd: string;
+  gitRoot?: string;
+  /** The variables known to be set: the placeholders, HOME, and `env` from settings. Any other may hold anything. */
+  env: Record<string, string>;
+  platform: NodeJS.Platform;
+  /** The `agent_type` of a suggestion: empty, or the `agent` setting. */
+  suggestionAgentType: string;
+  /** The only agent types that the handler's matcher lets through, when it is a list of names. */
+  agentTypes?: string[];
+}
+
+export type Continues = 'never' | 'sometimes' | 'always' | 'unknown';
+
+/** Whether the agent is kept going on the first call, and once `stop_hook_active` is true. */
+export interface Calls {
+  first: Continues;
+  repeat: Continues;
+}
+
+export interface Behaviour {
+  /** For a subagent with a type. */
+  subagent: Calls;
+  /** For the background request behind a suggestion. */
+  suggestion: Calls;
+  /** How it keeps the agent going. The trail ends at the guilty line. */
+  answer?: { via: 'additionalContext' | 'block' | 'exit-2' | 'syntax-error' | 'failing-check'; trail: Step[] };
+  /** Every call answers `continue: false`, which cancels another handler's block. */
+  halts: boolean;
+  /** Set whenever one of the calls is `unknown`. The reason completes "Not checked: …". */
+  unread?: { reason: string; trail: Step[] };
+  /** It tries to steer the agent in a form that Claude Code ignores. The reason is a sentence. */
+  ignoredAnswer?: { reason: string; trail: Step[] };
+  /** The script that the command starts does not exist, or its unquoted path splits at a space. */
+  missing?: { file: string; splits: boolean };
+  /** The first script that the command starts, where a guard can go. Absent for inline code. */
+  entryScript?: string;
+  /** Every path read or looked for, so that a change to one can be noticed. */
+  files: string[];
+}
+
+/** The text of open editors by absolute path. It stands in for what is on disk. */
+export type Unsaved = ReadonlyMap<string, string>;
+
+/** `repeat` leaves when `stop_hook_active` is true; `suggestion` leaves when `agent_type` is a suggestion's. */
+export type GuardKind = 'repeat' | 'suggestion';
+
+/** Offsets count UTF-16 units in the file's text without its BOM. */
+export interface TextEdit {
+  offset: number;
+  length: number;
+  content: string;
+}
+
+/** The guarded form of a handler: edits to a script, or a new command for inline code. */
+export type Guard = { file: string; edits: TextEdit[] } | { command: string; args?: string[] };

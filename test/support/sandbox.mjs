@@ -1,0 +1,41 @@
+// A scratch folder with home/, project/ and managed/, filled in the format of test/cases/.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+const made = new Set();
+process.on('exit', () => made.forEach((sandbox) => sandbox.remove()));
+
+/** In file contents and variables, `@ROOT` is the folder and `@DAYS_AGO_30` a timestamp. Objects are saved as JSON. */
+export function makeSandbox({ files = {}, env = {} } = {}) {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'lens-')));
+  const expand = (text) => text.replace(/@ROOT|@DAYS_AGO_(\d+)/g, (_, days) =>
+    (days ? new Date(Date.now() - days * 24 * 3600 * 1000).toISOString() : root.replaceAll('\\', '/')));
+  const at = (name) => path.join(root, name);
+  const sandbox = {
+    root,
+    at,
+    home: at('home'),
+    project: at('project'),
+    env: {
+      PATH: [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(path.delimiter),
+      HOME: at('home'),
+      ...(process.platform === 'win32' && { USERPROFILE: at('home'), SystemRoot: process.env.SystemRoot }),
+      SUGGESTION_LENS_MANAGED_DIR: at('managed'),
+      ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expand(value)])),
+    },
+    read: (name) => fs.readFileSync(at(name), 'utf8'),
+    write(name, content) {
+      fs.mkdirSync(path.dirname(at(name)), { recursive: true });
+      fs.writeFileSync(at(name), expand(typeof content === 'string' ? content : JSON.stringify(content, null, 2)), { mode: 0o755 });
+    },
+    remove() {
+      made.delete(sandbox);
+      fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+  made.add(sandbox);
+  for (const folder of [sandbox.home, sandbox.project]) fs.mkdirSync(folder);
+  for (const [name, content] of Object.entries(files)) sandbox.write(name, content);
+  return sandbox;
+}

@@ -87,7 +87,7 @@ export async function runOnce(version, sandbox, script = {}) {
   return { ...api.requests, shown: shown[0] ?? null, debugLog };
 }
 
-const readIfThere = (file) => (file && fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
+const readIfThere = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
 const countOf = (pattern, log) => log.match(pattern)?.length ?? 0;
 const SUGGESTION_ENDED = /Forked agent \[prompt_suggestion\] finished/g;
 const TURN_ENDED = /\[engine\] turn \d+ end/g;
@@ -145,8 +145,11 @@ export async function openTerminal(version, sandbox, script = {}) {
   const pid = tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', '-x', '150', '-y', '50', '-c', cwd, ...command).trim();
 
   const configDir = env.CLAUDE_CONFIG_DIR ?? path.join(env.HOME, '.claude');
-  const debugLog = () => fs.realpathSync(path.join(configDir, 'debug/latest'));
-  const log = () => readIfThere(path.join(configDir, 'debug/latest'));
+  let lastId;
+  // The id changes with /clear, and the file that holds it can be caught half written.
+  const sessionId = () => (lastId = /"sessionId":"(.+?)"/.exec(readIfThere(path.join(configDir, `sessions/${pid}.json`)))?.[1] ?? lastId);
+  const debugLog = () => path.join(configDir, `debug/${sessionId()}.txt`);
+  const log = () => readIfThere(debugLog());
   const processState = () => {
     try {
       return execFileSync('ps', ['-o', 'stat=', '-p', pid], options)[0];
@@ -189,7 +192,7 @@ export async function openTerminal(version, sandbox, script = {}) {
   }
 
   try {
-    await waitFor('the input box', () => log().includes('REPL mounted') && screen().includes('❯'));
+    await waitFor('the input box', () => log() && screen().includes('❯'));
     await settle();
   } catch (error) {
     await stop();
@@ -198,7 +201,8 @@ export async function openTerminal(version, sandbox, script = {}) {
   return {
     say: (prompt) => type(prompt).then(submit),
     accept: () => press('Tab').then(submit),
-    type, press, settle, screen, stop, debugLog,
+    type, press, settle, screen, stop, debugLog, sessionId,
+    pid: Number(pid),
     requests: api.requests,
   };
 }

@@ -1,0 +1,136 @@
+import path from 'node:path';
+import { statOf } from '../claude/disk';
+import { Refusal } from '../claude/refusal';
+import { followDebugLog, type LoggedSubagent } from '../claude/traces/debug-log';
+import { subagentTranscriptOf, type TranscriptFile } from '../claude/traces/projects';
+import { ReplyStore } from '../claude/traces/replies';
+import type { LineSink, Tail } from '../claude/traces/tail';
+import { followSubagent } from '../claude/traces/transcript';
+import { writtenWith } from '../suggestions/figures';
+import { timelineOfLog, type Turn } from '../suggestions/timeline';
+import { type Activity, activityOf, type Conversation, type Findings, type Glance } from './activity';
+import { Reading } from './reading';
+import { Recorded } from './recorded';
+import { recordingFolder } from './recording';
+import type { ActivityRequest } from './request';
+import { Workspace } from './workspace';
+
+export type { Activity, Glance };
+
+/** Only the newest subagents have their own transcripts read for tokens. */
+const SUBAGENTS_WITH_TOKENS = 50;
+
+function sentenceOn({ reason, requests, repeats }: Turn): string {
+  return repeats ? `${reason} A hook made it take ${writtenWith(requests, 'request')}.` : reason;
+}
+
+async function withTokens(reading: Reading, subagents: LoggedSubagent[], parents: TranscriptFile[]): Promise<Findings['subagents']> {
+  const result: Findings['subagents'] = subagents.slice(0, -SUBAGENTS_WITH_TOKENS);
+  for (const subagent of subagents.slice(-SUBAGENTS_WITH_TOKENS)) {
+    const file = parents.map((parent) => subagentTranscriptOf(parent.file, subagent.agentId)).find((each) => statOf(each));
+    const tail = file === undefined ? undefined : reading.tail(file, followSubagent);
+    result.push({ ...subagent, tokens: tail && await reading.catchUp(tail) ? tail.sink.tokens : undefined });
+  }
+  return result;
+}
+
+/** Remembers how far it has read each file, so that a later call costs only what was appended. */
+export class ActivityReader {
+  private readonly tails = new Map<string, Tail<LineSink>>();
+  private store?: ReplyStore;
+  private lastCall: Promise<unknown> = Promise.resolve();
+
+  glance(request: ActivityRequest): Promise<Glance> {
+    return this.inTurn(async (reading) => {
+      const workspace = new Workspace(request, reading);
+      if (workspace.running.length === 0) return reading.watched;
+      const recorded = await this.recorded(request, reading);
+      const [latest] = await workspace.read(workspace.runningFiles().slice(0, 1));
+      const streak = latest && await workspace.streak(latest, recorded);
+      const turns = latest ? workspace.timeline(latest, recorded) : [];
+      // While Claude works, the turn before is the last that has an outcome.
+      const lastTurn = turns.findLast(({ contextTokens }) => contextTokens !== undefined);
+      await recorded.tidy();
+      return { streak, lastTurn: lastTurn && sentenceOn(lastTurn), ...reading.watched };
+    });
+  }
+
+  read(request: ActivityRequest, onProgress: (fraction: number) => void): Promise<Activity> {
+    return this.inTurn(async (reading) => {
+      const workspace = new Workspace(request, reading);
+      const findings = request.debugLog === undefined
+        ? await this.readConversations(request, workspace, reading, onProgress)
+        : await readDebugLog(path.resolve(request.folder, request.debugLog), workspace, reading, onProgress);
+      return activityOf(findings, reading.watched);
+    });
+  }
+
+  /** Two calls at once would each take a part of the same appended lines. */
+  private inTurn<Result>(call: (reading: Reading) => Promise<Result>): Promise<Result> {
+    const result = this.lastCall.then(() => call(new Reading(this.tails)));
+    this.lastCall = result.catch(() => undefined);
+    return result;
+  }
+
+  private recorded({ configDir, recording }: ActivityRequest, reading: Reading): Promise<Recorded> {
+    const folder = recordingFolder(configDir);
+    if (this.store?.folder !== folder) this.store = new ReplyStore(folder);
+    return Recorded.load(reading, this.store, recording);
+  }
+
+  private async readConversations(
+    request: ActivityRequest, workspace: Workspace, reading: Reading, onProgress: (fraction: number) => void,
+  ): Promise<Findings> {
+    const recorded = await this.recorded(request, reading);
+    const all = await workspace.read(await workspace.recentFiles(), onProgress);
+    const conversations: Conversation[] = [];
+    let subagents: Findings['subagents'] = [];
+    for (const traced of all) {
+      const { sessionId, transcript, log } = traced;
+      const turns = workspace.timeline(traced, recorded);
+      if (turns.length === 0) continue;
+      const hasReplies = recorded.of(sessionId, transcript).recorded.size > 0;
+      conversations.push({
+        id: sessionId,
+        title: transcript.title ?? turns[0]!.prompt ?? '',
+        running: workspace.sessionOf(traced) !== undefined,
+        streak: await workspace.streak(traced, recorded),
+        sources: ['transcript', ...(hasReplies ? ['recording' as const] : []), ...(log ? ['debug log' as const] : [])],
+        turns,
+        earlierTurns: transcript.droppedTurns,
+      });
+      subagents = subagents.concat(await withTokens(reading, log?.subagents ?? [], [traced]));
+    }
+    await recorded.tidy();
+    const byTime = (one: { at: number }, other: { at: number }): number => one.at - other.at;
+    return {
+      conversations,
+      suggestions: all.flatMap(({ log }) => log?.suggestions ?? []).sort(byTime),
+      subagents: subagents.sort(byTime),
+      skipped: {
+        damagedLines: all.reduce((sum, { damagedLines }) => sum + damagedLines, 0),
+        unknownLines: all.reduce((sum, { transcript }) => sum + transcript.unknownLines, 0),
+        unreadableFiles: [...reading.unreadable.values()],
+      },
+    };
+  }
+}
+
+async function readDebugLog(file: string, workspace: Workspace, reading: Reading, onProgress: (fraction: number) => void): Promise<Findings> {
+  const tail = reading.tail(file, followDebugLog);
+  if ((await reading.catchUpAll([tail], onProgress)).size === 0) throw new Refusal(`${reading.unreadable.get(file) ?? `${file} does not exist`}.`);
+  const log = tail.sink;
+  if (log.entries === 0) {
+    const cause = tail.damaged === 0 ? 'it is empty' : 'read as UTF-8, no line of it begins with a time and a level such as [DEBUG]';
+    throw new Refusal(`${file} is not a Claude Code debug log: ${cause}. Make one with claude --debug.`);
+  }
+  const turns = timelineOfLog(log);
+  const conversation: Conversation = { id: file, title: path.basename(file), running: false, sources: ['debug log'], turns, earlierTurns: 0 };
+  return {
+    debugLog: file,
+    conversations: turns.length > 0 ? [conversation] : [],
+    suggestions: log.suggestions,
+    subagents: log.subagents.length > 0 ? await withTokens(reading, log.subagents, workspace.files) : [],
+    skipped: { damagedLines: tail.damaged, unknownLines: 0, unreadableFiles: [] },
+  };
+}

@@ -1,0 +1,49 @@
+// The words that the view and the command line share.
+import { grouped, rounded, written, writtenWith } from '../suggestions/figures';
+import { plural } from '../suggestions/status';
+import type { Turn } from '../suggestions/timeline';
+import type { Step } from '../suggestions/totals';
+import type { Culprit, Report, Subagent } from './activity';
+
+export const STEPS: Record<Step['name'], { title: string; passed: string; ended: string }> = {
+  switches: { title: 'Switches', passed: 'allowed', ended: 'switched off' },
+  gates: { title: 'Gates', passed: 'requested', ended: 'stopped' },
+  request: { title: 'Request', passed: 'answered', ended: 'without reply' },
+  hooks: { title: 'Hooks', passed: 'came through', ended: 'repeated' },
+  filters: { title: 'Filters', passed: 'shown', ended: 'dropped' },
+  used: { title: 'Used', passed: 'used', ended: 'not used' },
+};
+
+export function stepLoss({ name, ended }: Step, { totals: { wasted } }: Report): string {
+  if (name !== 'hooks') return `${written(ended)} ${STEPS[name].ended}`;
+  return wasted ? `${grouped(wasted.suggestions)} ${STEPS.hooks.ended}` : 'repeats not known';
+}
+
+export function culpritCost({ suggestionRepeats, subagentRepeats }: Culprit): string {
+  const parts = [[suggestionRepeats, 'suggestions'], [subagentRepeats, 'subagents']] as const;
+  const costs = parts.filter(([repeats]) => repeats > 0).map(([repeats, runs]) => `${plural(repeats, 'request')} to ${runs}`);
+  return `added ${costs.join(' and ')}`;
+}
+
+/** What hooks did to one suggestion or subagent, as sentences. */
+export function hookNote({ repeats, hooks, hookCalls }: Pick<Turn, 'repeats' | 'hooks' | 'hookCalls'>): string {
+  return [
+    repeats ? `Repeated ${plural(repeats, 'time')} by ${hooks.join(' and ') || 'a hook'}.` : '',
+    hookCalls ? `Prompt or agent hooks made ${plural(hookCalls, 'model call')} more.` : '',
+  ].join(' ').trim();
+}
+
+export function subagentTokens({ inputTokens, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 }: Subagent): string {
+  if (inputTokens === undefined) return 'tokens not known';
+  return writtenWith({ value: inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens, counted: true }, 'token', rounded);
+}
+
+export function footnotes({ totals: { requests, tokens, shown }, skipped: { damagedLines, unknownLines, unreadableFiles } }: Report): string[] {
+  return [
+    ...(requests.counted && tokens.counted && shown.counted ? [] : ['~ marks an estimate.']),
+    ...(requests.counted ? [] : ['An eligible turn with no other trace is taken as one request and one suggestion shown. Hooks can add more.']),
+    ...(damagedLines > 0 ? [`Skipped ${plural(damagedLines, 'line')} as cut off, too long or in another format.`] : []),
+    ...(unknownLines > 0 ? [`Skipped ${plural(unknownLines, 'line')} of a kind that this version does not know.`] : []),
+    ...unreadableFiles.map((problem) => `${problem}.`),
+  ];
+}

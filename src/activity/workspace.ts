@@ -1,0 +1,110 @@
+// The conversations of a workspace folder, read from their traces.
+import path from 'node:path';
+import type { Session } from '../claude/sessions';
+import { type DebugLog, followDebugLog } from '../claude/traces/debug-log';
+import { debugLogOf, isWithin, projectFolders, realFolder, type TranscriptFile, transcriptsIn } from '../claude/traces/projects';
+import { followTranscript, type Transcript, type TranscriptTurn } from '../claude/traces/transcript';
+import type { LiveStreak } from '../suggestions/status';
+import { streakOf, timelineOf, type Turn } from '../suggestions/timeline';
+import type { Reading } from './reading';
+import type { Recorded } from './recorded';
+import type { ActivityRequest } from './request';
+
+const RECENT_CONVERSATIONS = 8;
+/** Claude Code closes the old transcript as it carries out a /clear. */
+const CLEAR_SLACK_MS = 3000;
+
+export interface Traced extends TranscriptFile {
+  transcript: Transcript;
+  log?: DebugLog;
+  damagedLines: number;
+}
+
+export class Workspace {
+  readonly running: Session[];
+  private readonly folder: string;
+  private listed?: TranscriptFile[];
+
+  constructor(private readonly request: ActivityRequest, private readonly reading: Reading) {
+    this.folder = realFolder(request.folder);
+    this.running = request.running.filter(({ cwd }) => isWithin(this.folder, cwd));
+  }
+
+  /** Most recently changed first. Some may belong to another folder with a similar name. */
+  get files(): TranscriptFile[] {
+    const { disk } = this.reading;
+    return (this.listed ??= transcriptsIn(disk, projectFolders(disk, this.request.configDir, this.folder)));
+  }
+
+  sessionOf({ sessionId }: TranscriptFile): Session | undefined {
+    return this.running.find((session) => session.sessionId === sessionId);
+  }
+
+  /** Any running conversation may become the most recent, so all of them are watched. */
+  runningFiles(): TranscriptFile[] {
+    return this.files.filter((file) => this.sessionOf(file) && this.reading.disk.stat(file.file));
+  }
+
+  async recentFiles(): Promise<TranscriptFile[]> {
+    const recent: TranscriptFile[] = [];
+    for (const file of this.files) {
+      if (this.sessionOf(file) || (recent.length < RECENT_CONVERSATIONS && await this.belongsHere(file))) recent.push(file);
+    }
+    return recent;
+  }
+
+  async read(files: TranscriptFile[], onProgress?: (fraction: number) => void): Promise<Traced[]> {
+    const followed = files.map((file) => ({
+      file,
+      transcript: this.reading.tail(file.file, followTranscript),
+      log: this.reading.tail(debugLogOf(this.request.configDir, file.sessionId), followDebugLog),
+    }));
+    const read = await this.reading.catchUpAll(followed.flatMap(({ transcript, log }) => [transcript, log]), onProgress);
+    return followed.filter(({ transcript }) => read.has(transcript)).map(({ file, transcript, log }) => ({
+      ...file,
+      transcript: transcript.sink,
+      log: read.has(log) ? log.sink : undefined,
+      damagedLines: transcript.damaged + log.damaged,
+    }));
+  }
+
+  /** `next` is the input that followed the last turn in another transcript. */
+  timeline({ sessionId, transcript, log }: Traced, recorded: Recorded, next?: TranscriptTurn): Turn[] {
+    const turns = next ? [...transcript.turns, next] : transcript.turns;
+    return timelineOf(turns, { state: this.request.state, log, ...recorded.of(sessionId, transcript) });
+  }
+
+  /** The streak lives in the process: it begins at 0 when a conversation is resumed, and runs on through a /clear. */
+  async streak(traced: Traced, recorded: Recorded): Promise<LiveStreak | undefined> {
+    const { state, savedStreak } = this.request;
+    const session = this.sessionOf(traced);
+    const client = traced.transcript.turns.at(-1)?.client ?? 'terminal';
+    if (!session || client !== 'terminal' || (state !== 'on' && state !== 'backed-off')) return undefined;
+
+    let turns = this.timeline(traced, recorded);
+    const seen = new Set<string>();
+    for (let first = traced; ;) {
+      seen.add(first.file);
+      const { clearedAt = 0, droppedTurns, turns: [opening] } = first.transcript;
+      const own = turns.filter(({ at }) => at >= session.startedAt);
+      const continues = clearedAt >= session.startedAt && droppedTurns === 0 && !own.some(({ streak }) => streak === 'resets');
+      const [earlier] = continues ? await this.read(this.closedBy(first, clearedAt).filter(({ file }) => !seen.has(file)).slice(0, 1)) : [];
+      if (!earlier) return streakOf(own, !continues && (droppedTurns === 0 || own.length < turns.length), savedStreak);
+      turns = [...this.timeline(earlier, recorded, opening), ...turns];
+      first = earlier;
+    }
+  }
+
+  private closedBy({ file }: TranscriptFile, clearedAt: number): TranscriptFile[] {
+    const distance = ({ changedAt }: TranscriptFile): number => Math.abs(changedAt - clearedAt);
+    return this.files
+      .filter((other) => path.dirname(other.file) === path.dirname(file) && !this.sessionOf(other) && distance(other) < CLEAR_SLACK_MS)
+      .sort((one, other) => distance(one) - distance(other));
+  }
+
+  private async belongsHere({ file }: TranscriptFile): Promise<boolean> {
+    const tail = this.reading.tail(file, followTranscript);
+    await this.reading.catchUp(tail, { enough: () => tail.sink.cwd !== undefined });
+    return tail.sink.cwd !== undefined && isWithin(this.folder, tail.sink.cwd);
+  }
+}

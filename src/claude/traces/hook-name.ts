@@ -1,0 +1,25 @@
+import type { LoggedHook } from './debug-log';
+
+const WORD = /(?:[^\s"';&|()<>]|"[^"]*"|'[^']*')+/g;
+const SCRIPT = /^[\w.-]+\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|ps1)$/;
+
+/** A command line can hold secrets, so a hook is named by its script's file name alone, or else by its program. */
+export function hookName({ command, asksModel }: LoggedHook): string {
+  if (command === undefined) return asksModel ? 'a prompt or agent hook' : 'a hook that exits with code 2';
+  const words = (command.match(WORD) ?? []).filter((word) => !word.includes('=') && !word.includes('://'));
+  const names = words.map((word) => word.replace(/["']/g, '').split(/[/\\]/).at(-1)!);
+  const [program = ''] = names;
+  return names.find((name) => SCRIPT.test(name)) ?? (/^[\p{L}\w.-]{1,40}$/u.test(program) ? `${program}${names.length > 1 ? ' …' : ''}` : 'a hook');
+}
+
+/** Whether a log's name for a hook fits a handler's command or `statusMessage`. The log blanks out what looks secret. */
+export function isLoggedAs(logged: string, written: string): boolean {
+  const [first = '', ...rest] = logged.split('[REDACTED]');
+  if (rest.length === 0) return logged.trim() === written.trim();
+  let position = written.startsWith(first) ? first.length : -1;
+  for (const part of rest) {
+    const found = position < 0 ? -1 : written.indexOf(part, position);
+    position = found < 0 ? -1 : found + part.length;
+  }
+  return position >= 0 && written.endsWith(rest.at(-1)!);
+}

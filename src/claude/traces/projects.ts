@@ -1,0 +1,54 @@
+// Where Claude Code keeps the transcripts of a folder.
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Disk, statOf } from '../disk';
+
+/** A longer name is cut here, and given a dash and a hash. */
+const NAME_LENGTH = 200;
+
+const nameOf = (folder: string): string => folder.replace(/[^a-zA-Z0-9]/g, '-').slice(0, NAME_LENGTH);
+
+/** Claude Code sees its working directory with links resolved. */
+export function realFolder(folder: string): string {
+  try {
+    return fs.realpathSync.native(folder).normalize();
+  } catch {
+    return path.resolve(folder).normalize();
+  }
+}
+
+export function isWithin(folder: string, cwd: string): boolean {
+  const way = path.relative(folder, realFolder(cwd));
+  return way !== '..' && !way.startsWith(`..${path.sep}`) && !path.isAbsolute(way);
+}
+
+/** Those that may hold conversations of this folder or one below it. Many paths share a name, so only a transcript can tell. */
+export function projectFolders(disk: Disk, configDir: string, folder: string): string[] {
+  const projects = path.join(configDir, 'projects');
+  // On Windows the case of the drive letter depends on who started the process.
+  const wanted = nameOf(folder).toLowerCase();
+  const below = wanted.endsWith('-') ? wanted : `${wanted}-`;
+  return disk.list(projects)
+    .filter((name) => name.toLowerCase() === wanted || name.toLowerCase().startsWith(below))
+    .map((name) => path.join(projects, name));
+}
+
+export interface TranscriptFile {
+  file: string;
+  sessionId: string;
+  changedAt: number;
+}
+
+/** Most recently changed first. */
+export function transcriptsIn(disk: Disk, folders: string[]): TranscriptFile[] {
+  return folders.flatMap((folder) => disk.list(folder).filter((name) => name.endsWith('.jsonl')).flatMap((name) => {
+    const file = path.join(folder, name);
+    const stats = statOf(file);
+    return stats?.isFile() ? { file, sessionId: path.basename(name, '.jsonl'), changedAt: stats.mtimeMs } : [];
+  })).sort((one, other) => other.changedAt - one.changedAt);
+}
+
+export const debugLogOf = (configDir: string, sessionId: string): string => path.join(configDir, 'debug', `${sessionId}.txt`);
+
+export const subagentTranscriptOf = (transcript: string, agentId: string): string =>
+  path.join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${agentId}.jsonl`);

@@ -1,0 +1,80 @@
+// The files that the recording hook wrote: each holds the input of one SubagentStop event.
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Disk, stampOf, statOf } from '../disk';
+import { parseObject, textOf } from './values';
+
+export const MAX_REPLIES = 1000;
+export const MAX_AGE_MS = 30 * 24 * 3600 * 1000;
+const MAX_BYTES = 64 * 1024;
+/** By then the hook has finished writing, and Claude Code has written the turn to its transcript. */
+export const SETTLED_MS = 10_000;
+const NAME = /^(\d+-\d+)(\.kept)?\.json$/;
+
+export interface Reply {
+  id: string;
+  at: number;
+  sessionId: string;
+  transcript: string;
+  promptId?: string;
+  /** The same for the repeats of a loop. */
+  agentId: string;
+  text: string;
+  /** It was found to be a suggestion, so its transcript need not be read again to justify it. */
+  kept: boolean;
+}
+
+/** Every change is one rename or one deletion, so any number of windows and hooks can work here at once. */
+export class ReplyStore {
+  private replies = new Map<string, Reply>();
+
+  constructor(readonly folder: string) {}
+
+  /** Oldest first. Deletes what is too old, too many, too large or broken, and the reports of real subagents. */
+  async load(disk: Disk, now: number): Promise<Reply[]> {
+    const files = disk.list(this.folder).flatMap((name) => {
+      const [, id, kept] = NAME.exec(name) ?? [];
+      return id ? { file: path.join(this.folder, name), id, kept: kept !== undefined } : [];
+    });
+    const known = this.replies;
+    this.replies = new Map();
+    for (const [index, { file, id, kept }] of files.entries()) {
+      const isSurplus = index < files.length - MAX_REPLIES || now - parseInt(id) * 1000 > MAX_AGE_MS;
+      const stats = known.has(id) ? undefined : statOf(file);
+      const reply = isSurplus ? 'unwanted' : known.get(id) ?? await readReply(file, stats, id, now);
+      if (reply === 'unwanted') await remove(file);
+      else if (reply === 'unfinished') disk.stamps.set(file, stampOf(file, stats));
+      else this.replies.set(id, { ...reply, kept });
+    }
+    return [...this.replies.values()].sort((one, other) => one.at - other.at);
+  }
+
+  async keep({ id }: Reply): Promise<void> {
+    await fs.promises.rename(this.fileOf(id), this.fileOf(`${id}.kept`)).catch(leaveForLater);
+  }
+
+  async purge({ id }: Reply): Promise<void> {
+    await remove(this.fileOf(id));
+  }
+
+  private fileOf(stem: string): string {
+    return path.join(this.folder, `${stem}.json`);
+  }
+}
+
+/** Another window was first, or the folder is read-only. The next load sees which. */
+const leaveForLater = (): undefined => undefined;
+const remove = (file: string): Promise<void> => fs.promises.unlink(file).catch(leaveForLater);
+
+async function readReply(file: string, stats: fs.Stats | undefined, id: string, now: number): Promise<Reply | 'unfinished' | 'unwanted'> {
+  if (!stats?.isFile() || stats.size > MAX_BYTES) return 'unwanted';
+  const json = await fs.promises.readFile(file, 'utf8').catch(leaveForLater);
+  if (json === undefined) return 'unfinished';
+  const input = parseObject(json.trim());
+  if (!input) return now - stats.mtimeMs > SETTLED_MS ? 'unwanted' : 'unfinished';
+  const [sessionId, transcript, agentId] = [input.session_id, input.transcript_path, input.agent_id].map(textOf);
+  // Only a real subagent leaves a transcript of its own.
+  if (!sessionId || !transcript || !agentId || statOf(textOf(input.agent_transcript_path) ?? '')) return 'unwanted';
+  const text = textOf(input.last_assistant_message) ?? '';
+  return { id, at: stats.mtimeMs, sessionId, transcript, promptId: textOf(input.prompt_id), agentId, text, kept: false };
+}

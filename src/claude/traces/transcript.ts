@@ -1,0 +1,152 @@
+import { type JsonObject, objectOr } from '../json-document';
+import { excerpt, type LineSink, Tail } from './tail';
+import { parseObject, textOf, type Tokens, tokensOf } from './values';
+
+export const MAX_TURNS = 500;
+const PROMPT_LENGTH = 200;
+const BOOKKEEPING = new Set([
+  'agent-name', 'agent-setting', 'ai-title', 'api-request', 'api-request-blob', 'api-request-route', 'api-request-shape', 'atis-latch',
+  'call-started', 'cost-state', 'custom-title', 'declined-call', 'file-history-snapshot', 'last-prompt', 'mode', 'progress',
+  'queue-operation', 'summary', 'tools-used',
+]);
+
+export interface FinalReply {
+  at: number;
+  tokens: Tokens;
+  failed: boolean;
+  planMode: boolean;
+  /** Assistant messages in the conversation so far. Claude Code counts each block of a reply as one. */
+  messages: number;
+}
+
+export interface TranscriptTurn {
+  promptId?: string;
+  at: number;
+  prompt: string;
+  /** `automatic` was queued earlier or sent by Claude Code, so it says nothing of the suggestion before it. */
+  source: 'typed' | 'accepted' | 'automatic';
+  client: 'terminal' | 'print' | 'other';
+  /** A slash or shell command that did not reach the model, so far. */
+  local: boolean;
+  /** Absent while Claude works, and after an interruption. */
+  reply?: FinalReply;
+}
+
+function promptIn(content: unknown): { text: string; isCommand: boolean } {
+  const blocks = Array.isArray(content) ? content.map(objectOr) : [{ text: content }];
+  const text = blocks.map((block) => textOf(block.text) ?? (block.type === 'image' ? '[image]' : '')).join(' ').trim();
+  const head = text.slice(0, 10 * PROMPT_LENGTH);
+  const inside = (tag: string): string | undefined => new RegExp(`<${tag}>(.*?)(?:</${tag}>|$)`, 's').exec(head)?.[1];
+  if (head.startsWith('<command-')) return { text: `${inside('command-name') ?? ''} ${inside('command-args') ?? ''}`.trim(), isCommand: true };
+  if (head.startsWith('<bash-input>')) return { text: `!${inside('bash-input')}`, isCommand: true };
+  if (head.startsWith('<task-notification>')) return { text: inside('summary') ?? 'A background task reported', isCommand: false };
+  return { text, isCommand: head.startsWith('/') };
+}
+
+/** The newest turns of a conversation, built up line by line. */
+export class Transcript implements LineSink {
+  readonly turns: TranscriptTurn[] = [];
+  /** The folder that the conversation began in. */
+  cwd?: string;
+  title?: string;
+  /** When the /clear that began this conversation was given. */
+  clearedAt?: number;
+  lastAt = 0;
+  droppedTurns = 0;
+  unknownLines = 0;
+  private messages = 0;
+  private planMode = false;
+  private turnIsClosed = true;
+
+  take(json: string): boolean {
+    const line = parseObject(json);
+    if (typeof line?.type !== 'string') return false;
+    if (line.isSidechain === true) return true;
+    const at = Date.parse(textOf(line.timestamp) ?? '') || this.lastAt;
+    this.lastAt = Math.max(this.lastAt, at);
+    this.cwd ??= textOf(line.cwd);
+    if (typeof line.permissionMode === 'string') this.planMode = line.permissionMode === 'plan';
+
+    if (line.type === 'user') this.takeUser(line, at);
+    else if (line.type === 'assistant') this.takeAssistant(line, at);
+    else if (line.type === 'attachment') this.takeAttachment(objectOr(line.attachment).type);
+    else if (line.type === 'system') this.turnIsClosed ||= line.subtype === 'turn_duration';
+    else if (line.type !== 'permission-mode' && !BOOKKEEPING.has(line.type)) this.unknownLines += 1;
+    return true;
+  }
+
+  private takeAttachment(type: unknown): void {
+    if (type === 'plan_mode' || type === 'plan_mode_exit') this.planMode = type === 'plan_mode';
+  }
+
+  private takeUser(line: JsonObject, at: number): void {
+    const { content } = objectOr(line.message);
+    const current = this.turns.at(-1);
+    const sameTurn = line.promptId !== undefined && line.promptId === current?.promptId;
+    const isToolResult = Array.isArray(content) && content.some((block) => objectOr(block).type === 'tool_result');
+    if (line.isCompactSummary === true || (line.isMeta === true && line.promptSource === undefined)) return;
+    const { text, isCommand } = isToolResult ? { text: '', isCommand: false } : promptIn(content);
+    if (isToolResult || text.startsWith('[Request interrupted')) {
+      if (current && !this.turnIsClosed) current.reply = undefined;
+    } else if (!(sameTurn && line.promptSource === undefined) && !/^<(?:local-command|bash)-std/.test(text)) {
+      if (text === '/clear' && !current) this.clearedAt = at;
+      this.open(line, at, text, isCommand && line.promptSource === undefined);
+    }
+  }
+
+  private takeAssistant(line: JsonObject, at: number): void {
+    const { model, usage, stop_reason: stop } = objectOr(line.message);
+    const failed = line.isApiErrorMessage === true;
+    if (model === '<synthetic>' && !failed) return;
+    // With no turn open, the prompt's line was one that could not be read.
+    const turn = this.turnIsClosed ? this.open(line, at, '', false) : this.turns.at(-1)!;
+    this.messages += 1;
+    this.title ??= turn.prompt || undefined;
+    turn.local = false;
+    turn.reply = stop === 'tool_use' ? undefined : { at, tokens: tokensOf(usage), failed, planMode: this.planMode, messages: this.messages };
+  }
+
+  private open(line: JsonObject, at: number, prompt: string, local: boolean): TranscriptTurn {
+    const { promptSource: source, entrypoint = 'cli' } = line;
+    const turn: TranscriptTurn = {
+      promptId: textOf(line.promptId),
+      at,
+      prompt: excerpt(prompt, PROMPT_LENGTH),
+      source: source === 'suggestion_accepted' ? 'accepted' : source === 'system' || source === 'queued' ? 'automatic' : 'typed',
+      client: entrypoint === 'cli' ? 'terminal' : textOf(entrypoint)?.startsWith('sdk') ? 'print' : 'other',
+      local,
+    };
+    this.turnIsClosed = false;
+    if (this.turns.push(turn) > MAX_TURNS) {
+      this.turns.shift();
+      this.droppedTurns += 1;
+    }
+    return turn;
+  }
+}
+
+/** What a subagent's own transcript says that it used. A reply takes a line for each block, all with the same id. */
+export class SubagentUsage implements LineSink {
+  private readonly replies = new Map<unknown, Tokens>();
+
+  get tokens(): Tokens {
+    const sum = (kind: keyof Tokens): number => [...this.replies.values()].reduce((total, reply) => total + reply[kind], 0);
+    return {
+      inputTokens: sum('inputTokens'),
+      outputTokens: sum('outputTokens'),
+      cacheReadTokens: sum('cacheReadTokens'),
+      cacheWriteTokens: sum('cacheWriteTokens'),
+    };
+  }
+
+  take(json: string): boolean {
+    const line = parseObject(json);
+    const { id, usage } = objectOr(line?.message);
+    if (line?.type === 'assistant') this.replies.set(id, tokensOf(usage));
+    return line !== undefined;
+  }
+}
+
+const isWholeJson = (line: string): boolean => parseObject(line) !== undefined;
+export const followTranscript = (file: string): Tail<Transcript> => new Tail(file, () => new Transcript(), isWholeJson);
+export const followSubagent = (file: string): Tail<SubagentUsage> => new Tail(file, () => new SubagentUsage(), isWholeJson);

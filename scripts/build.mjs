@@ -19,7 +19,7 @@ fs.rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
   build({
     ...forNode,
-    entryPoints: ['src/extension.ts', 'src/worker.ts', 'src/cli.ts'].filter((entry) => fs.existsSync(entry)),
+    entryPoints: ['src/extension.ts', 'src/worker.ts', 'src/cli.ts', 'src/uninstall.ts'],
     outdir,
     external: ['vscode'],
     plugins: [parsersApart],

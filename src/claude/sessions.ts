@@ -1,3 +1,8 @@
+import path from 'node:path';
+import { type Disk, errorCode } from './disk';
+import { JsonDocument } from './json-document';
+import { versionIn } from './releases';
+
 /** An open conversation, from `<config>/sessions/<pid>.json`. */
 export interface Session {
   pid: number;
@@ -5,4 +10,30 @@ export interface Session {
   cwd: string;
   version?: string;
   startedAt: number;
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    // Signal 0 only asks whether the process exists.
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+/** Newest first. A crash leaves its file behind, so each process is looked for. */
+export function readSessions(disk: Disk, configDir: string): Session[] {
+  const folder = path.join(configDir, 'sessions');
+  return disk.list(folder).filter((name) => name.endsWith('.json')).flatMap((name) => {
+    const file = path.join(folder, name);
+    const { pid, sessionId, cwd, version, startedAt, kind = 'interactive' } = JsonDocument.read(disk, file)?.value ?? {};
+    if (typeof pid !== 'number' || typeof cwd !== 'string' || kind !== 'interactive' || !isAlive(pid)) return [];
+    return {
+      pid,
+      cwd,
+      sessionId: typeof sessionId === 'string' ? sessionId : '',
+      version: versionIn(version),
+      startedAt: typeof startedAt === 'number' ? startedAt : (disk.stat(file)?.mtimeMs ?? 0),
+    };
+  }).sort((one, other) => other.startedAt - one.startedAt);
 }

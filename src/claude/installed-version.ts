@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Disk, statOf } from './disk';
+import { JsonDocument } from './json-document';
+import type { Surroundings } from './locations';
+import { versionIn } from './releases';
+import type { Session } from './sessions';
+
+export interface Version {
+  number: string;
+  from: 'your setting' | 'the command line' | 'a running conversation' | 'the installed program' | 'the newest transcript';
+}
+
+const PACKAGE = '@anthropic-ai/claude-code';
+const TAIL_BYTES = 256 * 1024;
+
+export function runningVersion(sessions: Session[], folder: string): Version | undefined {
+  const known = sessions.filter((session) => session.version);
+  const number = (known.find((session) => session.cwd === folder) ?? known[0])?.version;
+  return number ? { number, from: 'a running conversation' } : undefined;
+}
+
+function findProgram({ shell, platform, home }: Surroundings, disk: Disk): string | undefined {
+  const folders = [...(shell.PATH ?? '').split(path.delimiter), path.join(home, '.local', 'bin'), path.join(home, '.claude', 'local')];
+  const names = platform === 'win32' ? ['claude.exe', 'claude.cmd'] : ['claude'];
+  const candidates = folders.filter((folder) => path.isAbsolute(folder)).flatMap((folder) => names.map((name) => path.join(folder, name)));
+  return candidates.find((file) => statOf(file)?.isFile() && disk.stat(file));
+}
+
+/** The usual installers leave the version in the path or in a package.json, which spares starting the program. */
+function versionBeside(program: string, disk: Disk): string | undefined {
+  const real = fs.realpathSync(program);
+  const folder = path.dirname(real);
+  const manifests = ['.', '..', `node_modules/${PACKAGE}`].map((up) => JsonDocument.read(disk, path.join(folder, up, 'package.json'))?.value);
+  return /[\\/]claude[\w@-]*[\\/](?:versions[\\/])?(\d+\.\d+\.\d+)(?:$|[\\/])/.exec(real)?.[1]
+    ?? versionIn(manifests.find((manifest) => typeof manifest?.name === 'string' && manifest.name.startsWith(PACKAGE))?.version);
+}
+
+async function askProgram(program: string, { shell, home, folder }: Surroundings): Promise<string | undefined> {
+  // A program inside the project is the project's to name, and is never run.
+  if (folder !== home && program.startsWith(folder + path.sep)) return undefined;
+  const { execFile } = await import('node:child_process');
+  return new Promise<string | undefined>((resolve) => {
+    execFile(program, ['--version'], { cwd: home, env: shell, timeout: 5000 }, (_, stdout) => resolve(versionIn(stdout.split(' ')[0]?.trim())));
+  }).catch(() => undefined);
+}
+
+function entriesOf(folder: string): { file: string; stats: fs.Stats }[] {
+  return new Disk().list(folder).flatMap((name) => {
+    const file = path.join(folder, name);
+    const stats = statOf(file);
+    return stats ? { file, stats } : [];
+  });
+}
+
+function transcriptVersion(configDir: string): string | undefined {
+  const [transcript] = entriesOf(path.join(configDir, 'projects'))
+    .flatMap((project) => entriesOf(project.file))
+    .filter(({ file, stats }) => file.endsWith('.jsonl') && stats.isFile())
+    .sort((one, other) => other.stats.mtimeMs - one.stats.mtimeMs);
+  if (!transcript) return undefined;
+  const tail = Buffer.alloc(Math.min(TAIL_BYTES, transcript.stats.size));
+  try {
+    const descriptor = fs.openSync(transcript.file, 'r');
+    fs.readSync(descriptor, tail, { position: transcript.stats.size - tail.length });
+    fs.closeSync(descriptor);
+  } catch {
+    return undefined;
+  }
+  // Lines are parsed, not searched: a tool's output inside one may hold a "version" of its own.
+  for (const line of tail.toString().split('\n').reverse()) {
+    const version = versionIn(new JsonDocument(transcript.file, line).value.version);
+    if (version) return version;
+  }
+  return undefined;
+}
+
+/** The version when no conversation is running. It may start `claude --version`, so nothing urgent should wait for it. */
+export async function installedVersion(surroundings: Surroundings, configDir: string, disk = new Disk()): Promise<Version | undefined> {
+  const program = findProgram(surroundings, disk);
+  const installed = program && (versionBeside(program, disk) ?? await askProgram(program, surroundings));
+  if (installed) return { number: installed, from: 'the installed program' };
+  const last = transcriptVersion(configDir);
+  return last ? { number: last, from: 'the newest transcript' } : undefined;
+}

@@ -1,0 +1,92 @@
+import { type JSONPath, type Node, parseTree } from 'jsonc-parser';
+import type { SourceRange, TextEdit } from '../hooks/behaviour';
+import type { Disk } from './disk';
+import { syntaxProblem } from './json-syntax';
+import { Lines } from './lines';
+
+export type JsonObject = Record<string, unknown>;
+
+/** Why Claude Code skips a file. The reason completes "… because it". */
+export interface Problem {
+  reason: string;
+  at: SourceRange;
+  /** Edits that make the syntax valid without changing a value. */
+  repair?: TextEdit[];
+  /** We could not read the file, so we do not know what Claude Code makes of it. */
+  unread?: boolean;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function objectOr(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function listOr(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function valueAt(value: unknown, path: JSONPath): unknown {
+  return path.reduce((parent, key) => (parent && Object.hasOwn(parent, key) ? (parent as JsonObject)[key] : undefined), value);
+}
+
+/** Of two equal keys the last counts, as it does for Claude Code. */
+function childOf(node: Node | undefined, key: string | number): Node | undefined {
+  if (node?.type === 'array' && typeof key === 'number') return node.children?.[key];
+  return node?.type === 'object' ? node.children?.findLast((member) => member.children?.[0]?.value === key)?.children?.[1] : undefined;
+}
+
+/** A strict JSON file. Values are parsed at once, positions only when they are asked for. */
+export class JsonDocument {
+  /** Without the BOM, like an editor's text. */
+  readonly text: string;
+  readonly bom: string;
+  readonly lines: Lines;
+  /** Empty when there is a problem. */
+  readonly value: JsonObject = {};
+  readonly problem?: Problem;
+  private tree?: { root?: Node };
+
+  static read(disk: Disk, file: string): JsonDocument | undefined {
+    const content = disk.read(file);
+    if (content === undefined) return undefined;
+    return typeof content === 'string' ? new JsonDocument(file, content) : new JsonDocument(file, '', content.unreadable);
+  }
+
+  constructor(readonly file: string, content: string, unreadable?: string) {
+    this.bom = content.startsWith('\uFEFF') ? '\uFEFF' : '';
+    this.text = content.slice(this.bom.length);
+    this.lines = new Lines(file, this.text);
+    if (unreadable) this.problem = { reason: unreadable, at: this.lines.range(0, 1), unread: true };
+    if (this.text.trim() === '') return;
+    try {
+      const value: unknown = JSON.parse(this.text);
+      if (isObject(value)) this.value = value;
+      else this.problem = { reason: 'does not hold a JSON object', at: this.lines.range(0, 1) };
+    } catch {
+      this.problem = syntaxProblem(this.text, this.lines);
+    }
+  }
+
+  /** Undefined for the root too when the file is blank, or nested too deeply for the parser's stack. */
+  nodeAt(path: JSONPath): Node | undefined {
+    if (!this.tree) {
+      try {
+        this.tree = { root: parseTree(this.text) };
+      } catch {
+        this.tree = {};
+      }
+    }
+    return path.reduce(childOf, this.tree.root);
+  }
+
+  /** The value at the path, or its nearest ancestor. An object or list is marked by its key, to keep underlines short. */
+  rangeAt(path: JSONPath): SourceRange {
+    const node = this.nodeAt(path);
+    if (!node) return path.length > 0 ? this.rangeAt(path.slice(0, -1)) : this.lines.range(0, 1);
+    const marked = node.children && node.parent?.type === 'property' ? node.parent.children![0]! : node;
+    return this.lines.range(marked.offset, marked.length);
+  }
+}

@@ -1,0 +1,54 @@
+import path from 'node:path';
+import type { Checkout } from './git';
+
+export type Variables = Record<string, string | undefined>;
+
+/** What a Claude Code started now would find around it. */
+export interface Surroundings {
+  platform: NodeJS.Platform;
+  home: string;
+  folder: string;
+  shell: Variables;
+  /** From an editor setting. It beats the shell's `CLAUDE_CONFIG_DIR`. */
+  configDir?: string;
+}
+
+export interface Locations {
+  configDir: string;
+  /** The first that exists is the state file; failing that, the last. */
+  stateFiles: [legacy: string, current: string];
+  user: string;
+  project: string;
+  /** Strongest first. */
+  local: [string, ...string[]];
+  serverPolicy: string;
+  managedDir: string;
+}
+
+const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+
+export function locate({ platform, home, folder, shell, configDir: chosen }: Surroundings, checkout?: Checkout): Locations {
+  const paths = platform === 'win32' ? path.win32 : path.posix;
+  const named = chosen?.replace(/^~(?=$|[\\/])/, () => home) || shell.CLAUDE_CONFIG_DIR;
+  const configDir = named ? paths.resolve(folder, named) : paths.join(home, '.claude');
+  const localIn = (root: string): string => paths.join(root, '.claude', 'settings.local.json');
+  const root = platform === 'win32' || !checkout || checkout.mainRoot === home ? folder : checkout.mainRoot;
+  return {
+    configDir,
+    stateFiles: [paths.join(configDir, '.config.json'), paths.join(named ? configDir : home, '.claude.json')],
+    user: paths.join(configDir, 'settings.json'),
+    project: paths.join(folder, '.claude', 'settings.json'),
+    local: root === folder ? [localIn(folder)] : [localIn(root), localIn(folder)],
+    serverPolicy: paths.join(configDir, 'remote-settings.json'),
+    managedDir: shell.SUGGESTION_LENS_MANAGED_DIR || (MANAGED_DIRS[platform] ?? '/etc/claude-code'),
+  };
+}
+
+/** Writes a folder under a short name: the home folder as `~`. */
+export function shorten(text: string, folder: string, name = '~'): string {
+  if (path.dirname(folder) === folder) return text;
+  return text.replace(new RegExp(`(?<![\\w./\\\\-])${folder.replace(/\W/g, '\\$&')}(?![\\w-])`, 'g'), name);
+}

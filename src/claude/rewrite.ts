@@ -1,0 +1,119 @@
+// The one place that replaces a file: whole or not at all, behind any links, one writer at a time.
+import fs from 'node:fs';
+import path from 'node:path';
+import { encodingOf, errorCode, MAX_CONFIG_BYTES, readBytes, stampOf, statOf } from './disk';
+import { JsonDocument } from './json-document';
+import { Refusal } from './refusal';
+
+const ATTEMPTS = 5;
+// A writer that was killed leaves its lock; the retries outlast it.
+const LOCK = { realpath: false, stale: 4000, retries: { retries: 150, minTimeout: 10, maxTimeout: 60, randomize: true } };
+
+/** Gets the file as it is now, or undefined when it is missing. Gives the new text, or undefined to delete the file. */
+export type Rewrite = (document: JsonDocument | undefined) => string | undefined;
+
+/** Where a write lands: the end of the chain of links, even when nothing is there yet. */
+export function realTarget(file: string): string {
+  try {
+    return fs.realpathSync.native(file);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT' || path.dirname(file) === file) throw error;
+    const folder = realTarget(path.dirname(file));
+    const isLink = fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? realTarget(path.resolve(folder, fs.readlinkSync(file))) : path.join(folder, path.basename(file));
+  }
+}
+
+function refuse(file: string, reason: string, line = 1): never {
+  throw new Refusal(`${file} ${reason}. Nothing was changed.`, { file, line });
+}
+
+function open(file: string, target: string): { document?: JsonDocument; encoding: BufferEncoding } {
+  const bytes = readBytes(target, MAX_CONFIG_BYTES);
+  if (!bytes) return { encoding: 'utf8' };
+  if (!Buffer.isBuffer(bytes)) refuse(file, bytes.unreadable);
+  const encoding = encodingOf(bytes);
+  const content = bytes.toString(encoding);
+  const document = new JsonDocument(file, content);
+  if (document.problem) refuse(file, `${document.problem.reason} on line ${document.problem.at.line}`, document.problem.at.line);
+  if (!Buffer.from(content, encoding).equals(bytes)) {
+    const { line } = document.lines.range(document.text.indexOf('\uFFFD'), 0);
+    refuse(file, `has bytes on line ${line} that are not UTF-8, and a save would lose them`, line);
+  }
+  return { document, encoding };
+}
+
+function writeDraft(draft: string, bytes: Buffer, original: fs.Stats | undefined): void {
+  fs.rmSync(draft, { force: true });
+  const descriptor = fs.openSync(draft, 'wx', original ? 0o600 : 0o666);
+  try {
+    fs.writeFileSync(descriptor, bytes);
+    if (original) {
+      const { uid, gid } = fs.fstatSync(descriptor);
+      if (uid !== original.uid || gid !== original.gid) fs.fchownSync(descriptor, original.uid, original.gid);
+      fs.fchmodSync(descriptor, original.mode);
+    }
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** False when a program that takes no lock wrote meanwhile. */
+function attempt(file: string, target: string, rewrite: Rewrite): boolean {
+  const original = statOf(target);
+  const { document, encoding } = open(file, target);
+  const text = rewrite(document);
+  if (text === document?.text) return true;
+  // The mode is looked at too, since root may write anything.
+  if (original && !(original.mode & 0o222)) refuse(file, 'is read-only');
+  if (original) fs.accessSync(target, fs.constants.W_OK);
+
+  const draft = `${target}.suggestion-lens-draft`;
+  try {
+    if (text !== undefined) writeDraft(draft, Buffer.from((document?.bom ?? '') + text, encoding), original);
+    if (stampOf(target) !== (original ? stampOf(target, original) : '')) return false;
+    if (text === undefined) fs.rmSync(target);
+    else fs.renameSync(draft, target);
+    return true;
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+const CAUSES: Record<string, string> = {
+  EACCES: 'or its folder is read-only',
+  EPERM: 'or its folder is read-only, or belongs to another user',
+  EROFS: 'is on a read-only file system',
+  ENOSPC: 'could not be saved: the disk is full',
+  EDQUOT: 'could not be saved: the disk quota is used up',
+  ELOOP: 'is a link that leads back to itself',
+  ELOCKED: 'is being written by another program',
+};
+
+export async function rewriteJson(file: string, rewrite: Rewrite): Promise<void> {
+  const { lock } = await import('proper-lockfile');
+  try {
+    const target = realTarget(file);
+    if (!statOf(target) && rewrite(undefined) === undefined) return;
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    const release = await lockOrFail(lock, target);
+    try {
+      for (let attempts = 0; attempts < ATTEMPTS; attempts++) if (attempt(file, target, rewrite)) return;
+      refuse(file, CAUSES.ELOCKED!);
+    } finally {
+      await release();
+    }
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    refuse(file, CAUSES[errorCode(error)] ?? `could not be saved (${errorCode(error)})`);
+  }
+}
+
+/** Waits only for another writer: a read-only folder or a full disk is reported at once. */
+async function lockOrFail(lock: typeof import('proper-lockfile').lock, target: string): Promise<() => Promise<void>> {
+  return lock(target, { ...LOCK, retries: 0 }).catch((error: unknown) => {
+    if (errorCode(error) !== 'ELOCKED') throw error;
+    return lock(target, LOCK);
+  });
+}

@@ -1,0 +1,49 @@
+// Values that make Claude Code skip a whole settings file. Each was measured; keys not listed are unchecked.
+import { voidingFlaw } from './hook-shape';
+import { isObject, type JsonDocument, type Problem, valueAt } from './json-document';
+
+type Shape = [expected: string, accepts: (value: unknown) => boolean];
+
+const flag: Shape = ['true or false', (value) => typeof value === 'boolean'];
+const text: Shape = ['a string', (value) => typeof value === 'string'];
+const object: Shape = ['an object', isObject];
+const MODES = ['acceptEdits', 'auto', 'bypassPermissions', 'default', 'dontAsk', 'manual', 'plan'];
+
+const SHAPES: Record<string, Shape> = {
+  promptSuggestionEnabled: flag,
+  disableAllHooks: flag,
+  allowManagedHooksOnly: flag,
+  alwaysThinkingEnabled: flag,
+  enableAllProjectMcpServers: flag,
+  includeCoAuthoredBy: flag,
+  $schema: text,
+  agent: text,
+  apiKeyHelper: text,
+  model: text,
+  outputStyle: text,
+  env: object,
+  permissions: object,
+  statusLine: object,
+  'permissions.allow': ['a list', Array.isArray],
+  'permissions.defaultMode': [`one of ${MODES.join(', ')}`, (value) => MODES.includes(value as string)],
+  cleanupPeriodDays: ['a whole number above 0', (value) => Number.isInteger(value) && (value as number) > 0],
+  enabledPlugins: [
+    'an object of true or false values',
+    (value) => isObject(value) && Object.values(value).every((each) => typeof each === 'boolean' || Array.isArray(each)),
+  ],
+};
+
+export function hooksProblem(document: JsonDocument): Problem | undefined {
+  const flaw = voidingFlaw(document.value.hooks);
+  return flaw && { reason: `has a malformed ${flaw.path[0]} hook (${flaw.reason})`, at: document.rangeAt(['hooks', ...flaw.path]) };
+}
+
+export function settingsProblem(document: JsonDocument): Problem | undefined {
+  for (const [name, [expected, accepts]] of Object.entries(SHAPES)) {
+    const value = valueAt(document.value, name.split('.'));
+    if (value !== undefined && !accepts(value)) {
+      return { reason: `has a "${name}" that is not ${expected}`, at: document.rangeAt(name.split('.')) };
+    }
+  }
+  return document.problem ?? hooksProblem(document);
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import type { Disk } from './disk';
+import { JsonDocument, type JsonObject, type Problem } from './json-document';
+import type { Locations } from './locations';
+import { settingsProblem } from './settings-shape';
+
+export type Scope = 'managed' | 'local' | 'project' | 'user';
+
+export interface SettingsFile {
+  scope: Scope;
+  document: JsonDocument;
+  /** What counts: nothing when the file is skipped, and only `env` of a policy that another outranks. */
+  values: JsonObject;
+  problem?: Problem;
+  changedAt: number;
+}
+
+export function readSettingsFile(disk: Disk, file: string, scope: Scope): SettingsFile | undefined {
+  const document = JsonDocument.read(disk, file);
+  if (!document) return undefined;
+  const problem = settingsProblem(document);
+  return { scope, document, problem, values: problem ? {} : document.value, changedAt: disk.stat(file)?.mtimeMs ?? 0 };
+}
+
+/** The settings files that exist, strongest first. */
+export function readSettings(disk: Disk, locations: Locations): SettingsFile[] {
+  const read = (scope: Scope, files: string[]): SettingsFile[] => files.flatMap((file) => readSettingsFile(disk, file, scope) ?? []);
+  const dropInDir = path.join(locations.managedDir, 'managed-settings.d');
+  const dropIns = disk.list(dropInDir).filter((name) => /^[^.].*\.json$/.test(name)).map((name) => path.join(dropInDir, name));
+
+  const server = read('managed', [locations.serverPolicy]);
+  const outranked = server.some(({ values }) => Object.keys(values).length > 0);
+  const machine = read('managed', [...dropIns.reverse(), path.join(locations.managedDir, 'managed-settings.json')]);
+  return [
+    ...server,
+    ...machine.map((each) => (outranked ? { ...each, values: { env: each.values.env } } : each)),
+    ...read('local', locations.local),
+    // In the home folder the project file is the user file.
+    ...read('project', locations.project === locations.user ? [] : [locations.project]),
+    ...read('user', [locations.user]),
+  ];
+}
+
+/** The strongest file that has the key. */
+export function fileThatSets(settings: SettingsFile[], key: string): SettingsFile | undefined {
+  return settings.find(({ values }) => values[key] !== undefined);
+}

@@ -1,0 +1,59 @@
+// Claude Code's state file also holds sign-in data. Only the few values below leave this module, and it never writes.
+import { type Disk, readBytes } from './disk';
+import { isObject, objectOr } from './json-document';
+import type { Locations } from './locations';
+import { knownVariables } from './variables';
+
+export const MAX_STATE_BYTES = 300 * 2 ** 20;
+
+export interface SavedState {
+  streak?: number;
+  /** Absent before the first start, which sets it. A date that does not parse counts as long ago. */
+  firstStart?: number;
+  /** The server's flag. Absent until it has been fetched. */
+  flag?: boolean;
+  env: Record<string, string>;
+}
+
+export interface StateFile {
+  file: string;
+  exists: boolean;
+  /** With a `problem`, this is the last good state, if there ever was one. */
+  saved?: SavedState;
+  /** Completes "the file …". */
+  problem?: string;
+}
+
+export function stateFileIn(disk: Disk, [legacy, current]: Locations['stateFiles']): string {
+  return disk.stat(legacy) ? legacy : current;
+}
+
+function parse(bytes: Buffer): unknown {
+  try {
+    // What we need is ASCII, and Latin-1 text stays outside the heap: this file can reach hundreds of megabytes.
+    return JSON.parse(bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+export function readStateFile(file: string): StateFile {
+  const bytes = readBytes(file, MAX_STATE_BYTES);
+  if (!bytes) return { file, exists: false, saved: { env: {} } };
+  if (!Buffer.isBuffer(bytes)) return { file, exists: true, problem: bytes.unreadable };
+  const state = parse(bytes);
+  if (!isObject(state)) return { file, exists: true, problem: 'is half written, or is not JSON in UTF-8' };
+  const { promptSuggestionUnusedStreak: streak, firstStartTime } = state;
+  const flag = objectOr(state.cachedGrowthBookFeatures).tengu_chomp_inflection;
+  const saved = {
+    streak: typeof streak === 'number' ? streak : undefined,
+    firstStart: firstStartTime ? new Date(firstStartTime as string).getTime() || 0 : undefined,
+    flag: flag === undefined || flag === null ? undefined : Boolean(flag),
+    env: knownVariables(state.env),
+  };
+  return { file, exists: true, saved };
+}
+
+export function withLastGood(latest: StateFile, earlier: StateFile | undefined): StateFile {
+  return latest.problem && earlier?.file === latest.file && earlier.exists ? { ...latest, saved: earlier.saved } : latest;
+}

@@ -1,0 +1,41 @@
+// A running Claude Code hears only of the variable, so what it does depends on the changes that it has lived through.
+import type { Snapshot } from '../claude/snapshot';
+import { verdictOf } from './verdict';
+
+type Mode = 'on' | 'always-on' | 'off';
+
+interface History {
+  startedOn: boolean;
+  /** The variable's last true or false. Removing it does not reach the process. */
+  forced?: boolean;
+  /** It began before we looked, and the file that turns suggestions off was saved after that. */
+  guessed?: boolean;
+}
+
+export type Histories = Record<string, History>;
+
+export interface Pending {
+  /** What the conversation still does. */
+  doing: Mode;
+  guessed: boolean;
+}
+
+/** Call with each snapshot, passing back the histories. `watchedSince` is when the snapshots began. */
+export function followConversations(snapshot: Snapshot, before: Histories, watchedSince: number): { histories: Histories; pending: Pending[] } {
+  const histories: Histories = {};
+  const pending = snapshot.running.flatMap(({ session, readings }): Pending[] => {
+    const { state, decidedBy, switches: { forced } } = verdictOf({ ...snapshot, readings }, session.startedAt);
+    const key = `${session.pid}@${session.startedAt}`;
+    const savedLater = (decidedBy.reading?.changedAt ?? 0) > session.startedAt;
+    const guessed = state === 'off' && savedLater && session.startedAt < watchedSince;
+    const earlier = before[key] ?? { startedOn: guessed || (state !== 'off' && state !== 'unavailable'), guessed };
+    // The shell's value is fixed when the process starts; only a settings file can change it.
+    const heard = decidedBy.reading?.at || !before[key] ? forced : undefined;
+    const history = (histories[key] = { ...earlier, forced: heard ?? earlier.forced });
+
+    const doing = !history.startedOn || history.forced === false ? 'off' : history.forced ? 'always-on' : 'on';
+    const wanted = state === 'backed-off' ? 'on' : state;
+    return wanted === doing || wanted === 'unavailable' || wanted === 'unknown' ? [] : [{ doing, guessed: history.guessed ?? false }];
+  });
+  return { histories, pending };
+}

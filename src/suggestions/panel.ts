@@ -1,0 +1,22 @@
+import type { Reading, Snapshot } from '../claude/snapshot';
+import { knownVariables } from '../claude/variables';
+import { type Verdict, verdictOf } from './verdict';
+
+/** The official VS Code extension's own settings. */
+export interface PanelSettings {
+  enabled: boolean;
+  env: Record<string, string | undefined>;
+}
+
+/** A sentence on the official panel, where its state differs from the terminal's. */
+export function panelNote(terminal: Verdict, snapshot: Snapshot, panel: PanelSettings, now: number): string | undefined {
+  if (terminal.state === 'not-found') return undefined;
+  if (!panel.enabled) {
+    const alsoNone = terminal.state === 'off' || terminal.state === 'unavailable';
+    return alsoNone ? undefined : 'In the Claude Code panel they are off, by claudeCode.promptSuggestions.';
+  }
+  const own = Object.entries(knownVariables(panel.env)).map(([name, value]): Reading => ({ name, value, origin: 'shell' }));
+  const { state } = verdictOf({ ...snapshot, readings: [...snapshot.readings.filter(({ origin }) => origin !== 'shell'), ...own] }, now);
+  if (state === 'backed-off') return 'The Claude Code panel is reported not to back off.';
+  return state === terminal.state ? undefined : `In the Claude Code panel they are ${state.replace('-', ' ')}, by its own environment.`;
+}

@@ -1,0 +1,23 @@
+import { mayContinue } from '../cost';
+import type { Remark } from '../finding';
+import type { Judged } from '../judge';
+import { subjectOf } from './wording';
+
+function complaintOf({ handler, reach, behaviour, continues }: Judged): Pick<Remark, 'message' | 'trail'> | undefined {
+  const { missing, ignoredAnswer, answer } = behaviour;
+  if (handler.inert) return { message: `never runs: ${handler.inert}.` };
+  if (reach.fault === 'invalid' && !reach.suggestions) return { message: 'never runs: its matcher is not a valid regular expression.' };
+  if (!reach.subagents && !reach.suggestions) return { message: 'never runs: its matcher lets no agent through.' };
+  if (missing?.splits) return { message: `does not start its script: the shell splits the unquoted path ${missing.file} at a space. Put it in double quotes.` };
+  if (missing) return { message: `does not start its script: ${missing.file} does not exist.` };
+  if (continues !== 'never') return undefined;
+  if (ignoredAnswer) return { message: `gives an answer that Claude Code ignores. ${ignoredAnswer.reason}`, trail: ignoredAnswer.trail };
+  // Context from an async hook is a report, which is what async is for.
+  const triesToBlock = answer && answer.via !== 'additionalContext' && mayContinue(behaviour.subagent.first) && reach.subagents;
+  return triesToBlock ? { message: 'tries to keep the agent going, but Claude Code does not wait for an async hook.', trail: answer.trail } : undefined;
+}
+
+export function noEffect(hook: Judged): Remark | undefined {
+  const complaint = complaintOf(hook);
+  return complaint && { ...complaint, rule: 'no-effect', severity: 'warning', message: `${subjectOf(hook)} ${complaint.message}` };
+}

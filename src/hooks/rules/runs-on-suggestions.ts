@@ -1,0 +1,16 @@
+import { isRecordingCommand } from '../../activity/recording';
+import type { Remark } from '../finding';
+import type { Judged } from '../judge';
+import { subjectOf } from './wording';
+
+export function runsOnSuggestions(hook: Judged): Remark | undefined {
+  const { reach, handler, behaviour } = hook;
+  // One that runs for suggestions alone is meant to.
+  if (hook.continues !== 'never' || !reach.suggestions || !reach.subagents) return undefined;
+  if (behaviour.missing || isRecordingCommand(handler.definition.command ?? '')) return undefined;
+  return {
+    rule: 'runs-on-suggestions',
+    severity: 'hint',
+    message: `${subjectOf(hook)} adds no request, but it also runs after every prompt suggestion, for an agent that nobody started.`,
+  };
+}

@@ -1,0 +1,68 @@
+// Usage: test.mjs SUITE... [CLAUDE_VERSION...]. Runs the suites, names any that cannot run here, and sums them up.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { runInCodeServer, runOnDesktop } from '../test/support/host.mjs';
+import { buildPackage, checkout, chromium, codeServer, OLDEST_EDITOR, onPath, systemProgram } from './programs.mjs';
+
+const isVersion = (word) => /^\d+\.\d+\.\d+$/.test(word);
+const words = process.argv.slice(2);
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'lens-tally-'));
+const runs = [];
+const notRun = [];
+
+/** A run that ends without its counts has failed, whatever its exit code. */
+async function tallied(name, run) {
+  console.log(`\n== ${name}`);
+  const tally = path.join(scratch, String(runs.length));
+  const failed = await Promise.resolve(tally).then(run).catch((error) => console.error(error) ?? true);
+  const counts = fs.existsSync(tally) ? JSON.parse(fs.readFileSync(tally, 'utf8')) : { passed: 0, skipped: 0, failures: [] };
+  if (counts.failures.length === 0 && (failed || counts.passed === 0)) counts.failures.push('It did not run to its end.');
+  runs.push({ name, ...counts });
+}
+
+function mocha(suite, timeout) {
+  return tallied(suite, (tally) => {
+    const args = ['node_modules/mocha/bin/mocha.js', '--exit', '--timeout', timeout, '--reporter', './test/support/reporter.cjs', `test/${suite}/**/*.test.mjs`];
+    const env = { ...process.env, TEST_TALLY: tally, CLAUDE_VERSIONS: words.filter(isVersion).join() };
+    return spawnSync(process.execPath, args, { cwd: checkout, env, stdio: 'inherit' }).status !== 0;
+  });
+}
+
+function canRun(suite, needs) {
+  const missing = Object.keys(needs).filter((name) => !needs[name]);
+  if (missing.length > 0) notRun.push(`${suite} needs ${missing.join(' and ')}, which could not be installed`);
+  return missing.length === 0;
+}
+
+// The tests run fixture hooks that are written in these.
+const hookTools = () => ({ jq: systemProgram('jq'), python3: systemProgram('python3'), git: systemProgram('git'), ps: onPath('ps') ?? (systemProgram('procps'), onPath('ps')) });
+const editor = () => ({ 'code-server (or micromamba)': codeServer(), chromium: chromium() });
+
+const suites = {
+  unit: () => canRun('unit', hookTools()) && mocha('unit', '60000'),
+  async host() {
+    if (!codeServer()) return tallied('host, desktop VS Code', runOnDesktop);
+    if (!canRun('host', editor())) return undefined;
+    await tallied('host', (tally) => runInCodeServer(codeServer(), tally));
+    const oldest = codeServer(OLDEST_EDITOR);
+    return canRun('host on VS Code 1.99', { micromamba: oldest }) && tallied('host, VS Code 1.99', (tally) => runInCodeServer(oldest, tally));
+  },
+  browser: () => canRun('browser', editor()) && mocha('browser', '180000'),
+  conformance: () => canRun('conformance', { ...hookTools(), ...editor(), tmux: systemProgram('tmux') }) && mocha('conformance', '300000'),
+};
+
+const unknown = words.find((word) => !isVersion(word) && !Object.hasOwn(suites, word));
+if (unknown) throw new Error(`"${unknown}" is neither a suite nor a version of Claude Code.`);
+buildPackage();
+for (const word of words.filter((each) => !isVersion(each))) await suites[word]();
+fs.rmSync(scratch, { recursive: true });
+
+for (const { name, failures } of runs) for (const failure of failures) console.log(`\nFAILED in ${name}: ${failure}`);
+for (const reason of notRun) console.log(`\nNOT RUN: ${reason}.`);
+const sum = (count) => runs.reduce((total, run) => total + count(run), 0);
+const failed = sum(({ failures }) => failures.length) + notRun.length;
+const skipped = sum((run) => run.skipped);
+console.log(`\n${sum(({ passed }) => passed)} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`);
+process.exit(failed > 0 ? 1 : 0);

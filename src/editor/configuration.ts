@@ -1,0 +1,55 @@
+// VS Code's settings, as the plain data that the core takes.
+import os from 'node:os';
+import * as vscode from 'vscode';
+import { listOr, objectOr } from '../claude/json-document';
+import type { Surroundings, Variables } from '../claude/locations';
+import { versionIn } from '../claude/releases';
+import type { Preferences } from '../hooks/preferences';
+import type { PanelSettings } from '../suggestions/panel';
+
+export const SECTIONS = ['suggestionLens', 'claudeCode', 'terminal.integrated.env'];
+const TERMINAL_PLATFORMS: Partial<Record<NodeJS.Platform, string>> = { win32: 'windows', darwin: 'osx' };
+
+export interface Configuration {
+  surroundings: Surroundings;
+  version?: string;
+  preferences: Preferences;
+  /** Present when the official extension is installed or configured. */
+  panel?: PanelSettings;
+}
+
+export function readConfiguration(scope: vscode.Uri | undefined): Configuration {
+  const home = os.homedir();
+  const folder = scope?.fsPath ?? home;
+  const settings = vscode.workspace.getConfiguration(undefined, scope);
+  /** Weakest first. A workspace's values count only once it is trusted, whichever extension declares the setting. */
+  const layers = (key: string): unknown[] => {
+    const { globalValue, workspaceValue, workspaceFolderValue } = settings.inspect(key) ?? {};
+    return (vscode.workspace.isTrusted ? [globalValue, workspaceValue, workspaceFolderValue] : [globalValue]).filter((value) => value !== undefined);
+  };
+  const merged = (key: string): Record<string, unknown> => Object.assign({}, ...layers(key).map(objectOr)) as Record<string, unknown>;
+  const expand = (value: unknown): string | undefined => (typeof value !== 'string' ? undefined : value.replace(
+    /\$\{(?:(workspaceFolder)|userHome|env:(\w+))\}/g,
+    (_, inFolder?: string, name?: string) => (name ? (process.env[name] ?? '') : inFolder ? folder : home),
+  ));
+  const withVariables = (entries: [string, unknown][]): Variables =>
+    ({ ...process.env, ...Object.fromEntries(entries.map(([name, value]) => [name, expand(value)])) });
+
+  const panelEntries = listOr(layers('claudeCode.environmentVariables').at(-1)).map(objectOr).map(({ name, value }): [string, unknown] => [String(name), value]);
+  const panelEnabled = layers('claudeCode.promptSuggestions').at(-1);
+  const hasPanel = panelEntries.length > 0 || panelEnabled !== undefined || vscode.extensions.getExtension('anthropic.claude-code');
+  const terminal = withVariables(Object.entries(merged(`terminal.integrated.env.${TERMINAL_PLATFORMS[process.platform] ?? 'linux'}`)));
+  return {
+    surroundings: {
+      platform: process.platform,
+      home,
+      folder,
+      // Windows spells it "Path".
+      shell: { PATH: process.env.PATH, ...terminal },
+      configDir: expand(layers('suggestionLens.configDir').at(-1)) || expand(new Map(panelEntries).get('CLAUDE_CONFIG_DIR')),
+    },
+    version: versionIn(layers('suggestionLens.claudeVersion').at(-1)),
+    preferences: { rules: merged('suggestionLens.rules'), acceptedHooks: layers('suggestionLens.acceptedHooks').flatMap(listOr) },
+    panel: hasPanel ? { enabled: panelEnabled !== false, env: withVariables(panelEntries) } : undefined,
+  };
+}

@@ -1,0 +1,32 @@
+// Open editors, matched to the files that Claude Code reads. Either side may reach a file through a link.
+import * as vscode from 'vscode';
+import { type Stamps, stampOf } from '../claude/disk';
+import type { SourceRange, Unsaved } from '../hooks/behaviour';
+
+export const openFiles = (): vscode.TextDocument[] => vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
+
+/** Two paths with one stamp are one file. */
+export function documentFinder(): (file: string) => vscode.TextDocument | undefined {
+  const documents = openFiles();
+  const byStamp = new Map(documents.map((document) => [stampOf(document.fileName), document]));
+  byStamp.delete('');
+  return (file) => documents.find(({ fileName }) => fileName === file) ?? byStamp.get(stampOf(file));
+}
+
+export function pathsOf(document: vscode.TextDocument, stamps: Stamps): string[] {
+  const own = stampOf(document.fileName);
+  return [...stamps].filter(([file, stamp]) => file === document.fileName || (own !== '' && stamp === own)).map(([file]) => file);
+}
+
+export function unsavedAmong(stamps: Stamps): Unsaved {
+  return new Map(openFiles().filter(({ isDirty }) => isDirty).flatMap((document) => pathsOf(document, stamps).map((file) => [file, document.getText()])));
+}
+
+export function rangeOf({ line, column, endLine, endColumn }: SourceRange): vscode.Range {
+  return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
+}
+
+export async function openAt(file: string, line = 1, column = 1): Promise<void> {
+  const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
+  await vscode.window.showTextDocument(documentFinder()(file)?.uri ?? vscode.Uri.file(file), { selection });
+}

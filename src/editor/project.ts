@@ -1,0 +1,116 @@
+import type * as vscode from 'vscode';
+import { Disk } from '../claude/disk';
+import { runningVersion, type Version } from '../claude/installed-version';
+import { isAlive, type Session } from '../claude/sessions';
+import { locationsOf, type Snapshot, takeSnapshot } from '../claude/snapshot';
+import { stateFileIn } from '../claude/state-file';
+import { Watcher } from '../claude/watcher';
+import type { Glance } from '../activity/reader';
+import type { CheckResult } from '../hooks/check';
+import { followConversations, type Histories, type Pending } from '../suggestions/conversations';
+import { type Verdict, verdictOf } from '../suggestions/verdict';
+import { type Configuration, readConfiguration } from './configuration';
+import type { Background } from './background';
+import type { StateFiles } from './state-files';
+
+const CLOCK_MS = 5000;
+
+export interface Standing extends Omit<Configuration, 'version'> {
+  version?: Version;
+  snapshot: Snapshot;
+  verdict: Verdict;
+  pending: Pending[];
+}
+
+/** What is known about one workspace folder, kept up to date with the disk and the clock. */
+export class Project {
+  /** Absent only while a large state file is read for the first time. */
+  standing?: Standing;
+  /** The check of the files as saved, or why there is none. */
+  hooks?: CheckResult | Error;
+  glance?: Glance;
+  /** The search for the installed version is over, so a finding's cost will not change in a moment. */
+  isVersionSettled = false;
+
+  private configuration: Configuration;
+  private installed?: Version;
+  private readonly watchedSince = Date.now();
+  private readonly watcher = new Watcher(() => this.refresh());
+  private readonly programWatcher = new Watcher(() => void this.findInstalled());
+  private clock?: NodeJS.Timeout;
+  private disposed = false;
+
+  constructor(
+    readonly folder: vscode.Uri | undefined,
+    private readonly background: Background,
+    private readonly stateFiles: StateFiles,
+    private readonly memory: vscode.Memento,
+    readonly announce: () => void,
+  ) {
+    this.configuration = readConfiguration(folder);
+  }
+
+  start(): void {
+    this.refresh();
+    setTimeout(() => void this.findInstalled());
+  }
+
+  reconfigure(): void {
+    this.configuration = readConfiguration(this.folder);
+    this.start();
+  }
+
+  refresh(): void {
+    if (this.disposed) return;
+    const { surroundings, version: chosen } = this.configuration;
+    const disk = new Disk();
+    const locations = locationsOf(surroundings);
+    const stateFile = this.stateFiles.latest(disk, stateFileIn(disk, locations.stateFiles));
+    if (!stateFile) return this.watcher.watch(disk.stamps);
+
+    const snapshot = takeSnapshot(disk, surroundings, locations, stateFile);
+    const sessions = snapshot.running.map(({ session }) => session);
+    const version: Version | undefined = chosen ? { number: chosen, from: 'your setting' } : runningVersion(sessions, surroundings.folder) ?? this.installed;
+    const verdict = verdictOf(snapshot, Date.now(), version?.number);
+    this.standing = { ...this.configuration, snapshot, verdict, version, pending: this.follow(snapshot) };
+    this.announce();
+    this.watcher.watch(disk.stamps);
+    this.watchClock(verdict.graceEndsAt ?? Infinity, sessions);
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearTimeout(this.clock);
+    this.watcher.dispose();
+    this.programWatcher.dispose();
+  }
+
+  /** Two things change with no write: the grace runs out, and a conversation is killed. Short steps survive a laptop's sleep. */
+  private watchClock(graceEndsAt: number, sessions: Session[]): void {
+    clearTimeout(this.clock);
+    if (graceEndsAt === Infinity && sessions.length === 0) return;
+    this.clock = setTimeout(() => {
+      if (graceEndsAt <= Date.now() || sessions.some(({ pid }) => !isAlive(pid))) this.refresh();
+      else this.watchClock(graceEndsAt, sessions);
+    }, Math.min(CLOCK_MS, graceEndsAt - Date.now()));
+  }
+
+  /** Histories outlive a reload of the window, as the conversations do. */
+  private follow(snapshot: Snapshot): Pending[] {
+    const key = `conversations:${this.configuration.surroundings.folder}`;
+    const before = this.memory.get<Histories>(key, {});
+    const { histories, pending } = followConversations(snapshot, before, this.watchedSince);
+    if (JSON.stringify(histories) !== JSON.stringify(before)) void this.memory.update(key, histories);
+    return pending;
+  }
+
+  private async findInstalled(): Promise<void> {
+    const { surroundings } = this.configuration;
+    const found = await this.background.call('installedVersion', surroundings).catch(() => undefined);
+    if (this.disposed) return;
+    if (found) this.programWatcher.watch(found.stamps);
+    this.installed = found?.version;
+    this.isVersionSettled = true;
+    this.refresh();
+  }
+}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import type { Background } from './background';
+import { SECTIONS } from './configuration';
+import { Project, type Standing } from './project';
+import { StateFiles } from './state-files';
+
+/** A project for each workspace folder, or one for the home folder in an empty window. */
+export class Projects {
+  all: Project[] = [];
+  private lastActive?: Project;
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onChange = this.changed.event;
+  private readonly stateFiles: StateFiles;
+  private readonly subscriptions: vscode.Disposable[];
+
+  constructor(private readonly background: Background, private readonly memory: vscode.Memento) {
+    this.stateFiles = new StateFiles(background, () => this.all.forEach((project) => project.refresh()));
+    const reconfigure = (): void => this.all.forEach((project) => project.reconfigure());
+    this.subscriptions = [
+      this.changed,
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.matchFolders()),
+      vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
+      vscode.workspace.onDidChangeConfiguration((event) => SECTIONS.some((section) => event.affectsConfiguration(section)) && reconfigure()),
+      vscode.window.onDidChangeActiveTextEditor(() => this.all.length > 1 && this.changed.fire()),
+    ];
+    this.matchFolders();
+  }
+
+  /** The active editor's. A file outside every folder leaves the choice as it was. */
+  get active(): Project {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    this.lastActive = (uri && this.holding(uri)) ?? this.all.find((project) => project === this.lastActive) ?? this.all[0]!;
+    return this.lastActive;
+  }
+
+  holding(uri: vscode.Uri): Project | undefined {
+    const folder = vscode.workspace.getWorkspaceFolder(uri);
+    return folder && this.all.find((project) => project.folder?.fsPath === folder.uri.fsPath);
+  }
+
+  /** The active project as it is on disk now. */
+  async current(): Promise<Standing> {
+    const project = this.active;
+    project.refresh();
+    while (!project.standing) await this.nextChange();
+    return project.standing;
+  }
+
+  nextChange(): Promise<void> {
+    return new Promise((resolve) => {
+      const listener = this.onChange(() => resolve(void listener.dispose()));
+    });
+  }
+
+  dispose(): void {
+    for (const each of [...this.all, ...this.subscriptions]) each.dispose();
+  }
+
+  private matchFolders(): void {
+    const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
+    const before = this.all;
+    this.all = (folders.length > 0 ? folders : [undefined]).map((folder) => before.find((project) => project.folder?.fsPath === folder?.fsPath)
+      ?? new Project(folder, this.background, this.stateFiles, this.memory, () => this.changed.fire()));
+    for (const project of before) if (!this.all.includes(project)) project.dispose();
+    for (const project of this.all) if (!before.includes(project)) project.start();
+    this.changed.fire();
+  }
+}

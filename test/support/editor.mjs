@@ -1,0 +1,86 @@
+// A real VS Code in a browser, on a sandbox, with the packaged extension installed.
+import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { chromium as playwright } from 'playwright-core';
+import { startCodeServer, writeUserSettings } from '../../scripts/code-server.mjs';
+import { chromium, codeServer, vsix } from '../../scripts/programs.mjs';
+
+export const STATUS_ITEM = '.statusbar-item[id="suggestion-lens.suggestion-lens.status"]';
+const PATIENCE_MS = 60_000;
+
+export const launchBrowser = (env) => playwright.launch({
+  executablePath: chromium(),
+  env,
+  args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+});
+
+/** Starts the server and a blank page. */
+export async function startEditor(sandbox, { command = codeServer(), extensions = [vsix], settings = {}, trusted = true, viewport, scale = 1 } = {}) {
+  const dataDir = sandbox.at('editor');
+  const flags = ['--auth', 'none', ...(trusted ? ['--disable-workspace-trust'] : [])];
+  const server = await startCodeServer(command, { dataDir, env: sandbox.env, extensions, settings, flags });
+  const browser = await launchBrowser({ ...sandbox.env, HOME: dataDir });
+  const page = await browser.newPage({
+    viewport: viewport ?? { width: 1280, height: 800 },
+    deviceScaleFactor: scale,
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  page.setDefaultTimeout(PATIENCE_MS);
+  return {
+    page,
+    server,
+    load: (query = '') => page.goto(`http://${server.address}/?folder=${encodeURIComponent(sandbox.project)}${query}`),
+    configure: (more) => writeUserSettings(dataDir, Object.assign(settings, more)),
+    async close() {
+      await browser.close();
+      await server.stop();
+    },
+  };
+}
+
+/** Opens the sandbox's project and waits for the status bar item. */
+export async function openEditor(sandbox, options) {
+  const editor = await startEditor(sandbox, options);
+  const { page } = editor;
+  const status = page.locator(STATUS_ITEM);
+  const input = page.locator('.quick-input-box input');
+  const row = (text) => page.locator('.quick-input-list .monaco-list-row:visible').filter({ hasText: text }).first();
+  async function search(text, rowText) {
+    // A webview or a notification may hold the focus for a moment.
+    while (!await input.isVisible()) {
+      await page.keyboard.press('F1');
+      await pause(250);
+    }
+    await input.fill(text);
+    await row(rowText).click();
+  }
+  try {
+    await editor.load();
+    await status.waitFor();
+  } catch (error) {
+    await editor.close();
+    throw error;
+  }
+  return {
+    ...editor,
+    status,
+    statusShows: (text) => status.filter({ hasText: text }).waitFor(),
+    /** Runs a command from the palette, by its title with the category. */
+    run: (title) => search(`>${title}`, title),
+    pick: (text) => row(text).click(),
+    async open(name, line = 1) {
+      await search(`${sandbox.at(name)}:${line}`, path.basename(name));
+      await page.locator('.tab.active').filter({ hasText: path.basename(name) }).waitFor();
+    },
+    toast: (text) => page.locator('.notification-toast').filter({ hasText: text }).first(),
+    dialog: page.locator('.monaco-dialog-box'),
+    async tooltip() {
+      const hover = page.locator('.monaco-hover:visible').filter({ hasText: 'Config folder' });
+      await page.mouse.move(400, 5);
+      await status.hover();
+      await hover.waitFor();
+      return hover;
+    },
+    webview: () => page.frameLocator('iframe.webview').frameLocator('#active-frame'),
+  };
+}

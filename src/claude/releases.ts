@@ -4,6 +4,7 @@ export const SINCE = {
   contextKeepsGoing: '2.1.163',
   matchersSeeEmptyType: '2.1.275',
   backsOff: '2.1.283',
+  readsFeatureFlagSwitch: '2.1.319',
   suggestionsDoNotRepeat: '2.1.321',
   userSwitchBeatsProject: '2.1.353',
 } as const;

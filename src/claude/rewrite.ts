@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { encodingOf, errorCode, MAX_CONFIG_BYTES, readBytes, stampOf, statOf } from './disk';
 import { JsonDocument } from './json-document';
+import { withLock } from './lock';
 import { Refusal } from './refusal';
 
 const ATTEMPTS = 5;
-// A writer that was killed leaves its lock; the retries outlast it.
-const LOCK = { realpath: false, stale: 4000, retries: { retries: 150, minTimeout: 10, maxTimeout: 60, randomize: true } };
+const BUSY = 'is being written by another program';
 
 /** Gets the file as it is now, or undefined when it is missing. Gives the new text, or undefined to delete the file. */
 export type Rewrite = (document: JsonDocument | undefined) => string | undefined;
@@ -44,8 +44,7 @@ function open(file: string, target: string): { document?: JsonDocument; encoding
 }
 
 function writeDraft(draft: string, bytes: Buffer, original: fs.Stats | undefined): void {
-  fs.rmSync(draft, { force: true });
-  const descriptor = fs.openSync(draft, 'wx', original ? 0o600 : 0o666);
+  const descriptor = fs.openSync(draft, 'w');
   try {
     fs.writeFileSync(descriptor, bytes);
     if (original) {
@@ -60,7 +59,7 @@ function writeDraft(draft: string, bytes: Buffer, original: fs.Stats | undefined
 }
 
 /** False when a program that takes no lock wrote meanwhile. */
-function attempt(file: string, target: string, rewrite: Rewrite): boolean {
+function attempt(file: string, target: string, scratch: string, rewrite: Rewrite): boolean {
   const original = statOf(target);
   const { document, encoding } = open(file, target);
   const text = rewrite(document);
@@ -69,16 +68,12 @@ function attempt(file: string, target: string, rewrite: Rewrite): boolean {
   if (original && !(original.mode & 0o222)) refuse(file, 'is read-only');
   if (original) fs.accessSync(target, fs.constants.W_OK);
 
-  const draft = `${target}.suggestion-lens-draft`;
-  try {
-    if (text !== undefined) writeDraft(draft, Buffer.from((document?.bom ?? '') + text, encoding), original);
-    if (stampOf(target) !== (original ? stampOf(target, original) : '')) return false;
-    if (text === undefined) fs.rmSync(target);
-    else fs.renameSync(draft, target);
-    return true;
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
+  const draft = path.join(scratch, `draft-${process.pid}`);
+  if (text !== undefined) writeDraft(draft, Buffer.from((document?.bom ?? '') + text, encoding), original);
+  if (stampOf(target) !== (original ? stampOf(target, original) : '')) return false;
+  if (text === undefined) fs.rmSync(target);
+  else fs.renameSync(draft, target);
+  return true;
 }
 
 const CAUSES: Record<string, string> = {
@@ -88,32 +83,20 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'could not be saved: the disk is full',
   EDQUOT: 'could not be saved: the disk quota is used up',
   ELOOP: 'is a link that leads back to itself',
-  ELOCKED: 'is being written by another program',
+  EEXIST: BUSY,
 };
 
 export async function rewriteJson(file: string, rewrite: Rewrite): Promise<void> {
-  const { lock } = await import('proper-lockfile');
   try {
     const target = realTarget(file);
     if (!statOf(target) && rewrite(undefined) === undefined) return;
     fs.mkdirSync(path.dirname(target), { recursive: true });
-    const release = await lockOrFail(lock, target);
-    try {
-      for (let attempts = 0; attempts < ATTEMPTS; attempts++) if (attempt(file, target, rewrite)) return;
-      refuse(file, CAUSES.ELOCKED!);
-    } finally {
-      await release();
-    }
+    await withLock(target, (scratch) => {
+      for (let attempts = 0; attempts < ATTEMPTS; attempts++) if (attempt(file, target, scratch, rewrite)) return;
+      refuse(file, BUSY);
+    });
   } catch (error) {
     if (error instanceof Refusal) throw error;
     refuse(file, CAUSES[errorCode(error)] ?? `could not be saved (${errorCode(error)})`);
   }
-}
-
-/** Waits only for another writer: a read-only folder or a full disk is reported at once. */
-async function lockOrFail(lock: typeof import('proper-lockfile').lock, target: string): Promise<() => Promise<void>> {
-  return lock(target, { ...LOCK, retries: 0 }).catch((error: unknown) => {
-    if (errorCode(error) !== 'ELOCKED') throw error;
-    return lock(target, LOCK);
-  });
 }

@@ -92,6 +92,7 @@ export async function examine({ surroundings, stateFile, version, only, also = [
     version,
     cap: capOf(env[BLOCK_CAP] ?? readings.find(({ name }) => name === BLOCK_CAP)?.value, worstCase(version)),
     suggestionType: loaded.suggestionType,
+    asIfInEffect: only !== undefined,
     platform, home, folder, env, root, configDir: locations.configDir, gitRoot: checkout?.root,
   };
 

@@ -19,6 +19,8 @@ export interface Stage extends Conditions {
   env: Record<string, string>;
   /** Stands for every placeholder, the working directory and the git root. */
   root?: string;
+  /** Files named by the user are judged as if in effect, so a script that lost its mode in a copy counts too. */
+  asIfInEffect: boolean;
 }
 
 export interface Judged extends Effect {
@@ -84,9 +86,11 @@ export async function judge(handler: Handler, stage: Stage, disk: Disk): Promise
   const reach = reachOfHandler(handler, stage);
   const runs = reach.subagents || reach.suggestions;
   const invocation = runs && definition.type === 'command' ? invocationOf(handler, reach.names, stage) : undefined;
-  const behaviour = reach.fault === 'endless' ? unread('its matcher takes too long to test')
+  const found = reach.fault === 'endless' ? unread('its matcher takes too long to test')
     : invocation ? await behaviourOf(invocation, disk)
     : runs ? behaviourWithoutCode(definition) : alike(NEVER);
+  const cannotStart = found.notExecutable !== undefined && !stage.asIfInEffect;
+  const behaviour = cannotStart ? alike(NEVER, { notExecutable: found.notExecutable }) : found;
 
   const version = worstCase(stage.version);
   const subagent = reach.subagents ? heeded(behaviour.subagent, handler, behaviour, version) : NEVER;

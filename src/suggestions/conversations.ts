@@ -24,7 +24,7 @@ export interface Pending {
 export function followConversations(snapshot: Snapshot, before: Histories, watchedSince: number): { histories: Histories; pending: Pending[] } {
   const histories: Histories = {};
   const pending = snapshot.running.flatMap(({ session, readings }): Pending[] => {
-    const { state, decidedBy, switches: { forced } } = verdictOf({ ...snapshot, readings }, session.startedAt);
+    const { state, decidedBy, switches: { forced } } = verdictOf({ ...snapshot, readings }, session.startedAt, session.version);
     const key = `${session.pid}@${session.startedAt}`;
     const savedLater = (decidedBy.reading?.changedAt ?? 0) > session.startedAt;
     const guessed = state === 'off' && savedLater && session.startedAt < watchedSince;

@@ -1,5 +1,8 @@
+import { has } from '../claude/releases';
 import type { Reading } from '../claude/snapshot';
-import { HOST_MANAGED, OVERRIDE, PROVIDERS, SETTING, TELEMETRY_WHEN_SET, TELEMETRY_WHEN_TRUE, truthOf } from '../claude/variables';
+import {
+  FEATURE_FLAG_SWITCH, HOST_MANAGED, OVERRIDE, PROVIDERS, SETTING, TELEMETRY_WHEN_SET, TELEMETRY_WHEN_TRUE, truthOf,
+} from '../claude/variables';
 
 /** The winning value of each switch. */
 export interface Switches {
@@ -12,12 +15,13 @@ export interface Switches {
   blocker?: { kind: 'telemetry' | 'provider'; reading: Reading };
 }
 
-export function switchesOf(readings: Reading[]): Switches {
+export function switchesOf(readings: Reading[], version?: string): Switches {
   const winner = (name: string): Reading | undefined => readings.find((reading) => reading.name === name);
   const among = (names: string[], counts: (value: string) => boolean | undefined): Reading | undefined =>
     names.map(winner).find((reading) => reading && counts(reading.value));
 
-  const telemetry = among(TELEMETRY_WHEN_SET, (value) => value !== '') ?? among(TELEMETRY_WHEN_TRUE, truthOf);
+  const isRead = (name: string): boolean => name !== FEATURE_FLAG_SWITCH || !version || has(version, 'readsFeatureFlagSwitch');
+  const telemetry = among(TELEMETRY_WHEN_SET, (value) => value !== '') ?? among(TELEMETRY_WHEN_TRUE.filter(isRead), truthOf);
   const provider = truthOf(winner(HOST_MANAGED)?.value) ? undefined : among(PROVIDERS, truthOf);
   const [override, setting] = [winner(OVERRIDE), winner(SETTING)];
   return {

@@ -24,7 +24,7 @@ export interface Verdict {
 
 /** The state of a conversation started at `now`. */
 export function verdictOf({ found, stateFile, readings }: Pick<Snapshot, 'found' | 'stateFile' | 'readings'>, now: number, version?: string): Verdict {
-  const switches = switchesOf(readings);
+  const switches = switchesOf(readings, version);
   const { forced, override, setting, enabled, blocker } = switches;
   const { saved } = stateFile;
   const graceEnd = (saved?.firstStart ?? now) + GRACE_MS;

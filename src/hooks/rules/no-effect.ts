@@ -4,13 +4,14 @@ import type { Judged } from '../judge';
 import { subjectOf } from './wording';
 
 function complaintOf({ handler, reach, behaviour, continues }: Judged): Pick<Remark, 'message' | 'trail'> | undefined {
-  const { missing, ignoredAnswer, answer } = behaviour;
+  const { missing, notExecutable, ignoredAnswer, answer } = behaviour;
   if (handler.inert) return { message: `never runs: ${handler.inert}.` };
   if (reach.fault === 'invalid' && !reach.suggestions) return { message: 'never runs: its matcher is not a valid regular expression.' };
   if (!reach.subagents && !reach.suggestions) return { message: 'never runs: its matcher lets no agent through.' };
   if (missing?.splits) return { message: `does not start its script: the shell splits the unquoted path ${missing.file} at a space. Put it in double quotes.` };
   if (missing) return { message: `does not start its script: ${missing.file} does not exist.` };
   if (continues !== 'never') return undefined;
+  if (notExecutable) return { message: `does not start its script: ${notExecutable} is not executable.` };
   if (ignoredAnswer) return { message: `gives an answer that Claude Code ignores. ${ignoredAnswer.reason}`, trail: ignoredAnswer.trail };
   // Context from an async hook is a report, which is what async is for.
   const triesToBlock = answer && answer.via !== 'additionalContext' && mayContinue(behaviour.subagent.first) && reach.subagents;

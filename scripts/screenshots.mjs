@@ -1,0 +1,48 @@
+// Takes the pictures in media/ from the packaged extension, on the demo's home. Usage: screenshots.mjs [FOLDER]
+import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { openEditor } from '../test/support/editor.mjs';
+import { makeDemoHome } from './demo-home.mjs';
+import { buildPackage, checkout } from './programs.mjs';
+
+const folder = process.argv[2] ?? path.join(checkout, 'media');
+const [WIDTH, HEIGHT] = [1000, 640];
+const SETTINGS = {
+  'suggestionLens.claudeVersion': '2.1.291',
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'breadcrumbs.enabled': false,
+  'workbench.activityBar.location': 'hidden',
+};
+
+buildPackage();
+for (const [name, theme] of [['dark', 'Default Dark Modern'], ['light', 'Default Light Modern']]) {
+  const editor = await openEditor(makeDemoHome(), { settings: { ...SETTINGS, 'workbench.colorTheme': theme }, viewport: { width: WIDTH, height: HEIGHT } });
+  const { page } = editor;
+  const shoot = async (subject, clip) => {
+    await pause(900);
+    await page.screenshot({ path: path.join(folder, `${subject}-${name}.png`), clip });
+    await page.keyboard.press('Escape');
+  };
+  await editor.statusShows(/unused\s+1/);
+  await editor.run('View: Toggle Primary Side Bar Visibility');
+
+  const hover = await (await editor.tooltip()).boundingBox();
+  await shoot('status', { x: hover.x - 20, y: hover.y - 20, width: WIDTH - hover.x + 20, height: HEIGHT - hover.y + 20 });
+  await editor.status.click();
+  await shoot('actions', { x: 170, y: 0, width: 660, height: 260 });
+
+  await editor.open('project/.claude/settings.json', '8:30');
+  await page.locator('.squiggly-error').first().waitFor();
+  await editor.run('Show or Focus Hover');
+  await shoot('finding', { x: 0, y: 35, width: WIDTH, height: 330 });
+  await page.keyboard.press('Control+.');
+  await page.locator('.action-widget').first().waitFor();
+  await shoot('fixes', { x: 0, y: 35, width: WIDTH, height: 340 });
+
+  await page.setViewportSize({ width: WIDTH, height: 900 });
+  await editor.run('Suggestion Lens: Show Activity');
+  await editor.webview().getByText('in a row went unused').waitFor();
+  await shoot('activity', { x: 0, y: 35, width: WIDTH, height: 865 });
+  await editor.close();
+}

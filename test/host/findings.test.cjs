@@ -1,0 +1,99 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const vscode = require('vscode');
+const { at, configure, eventually, findingsOn, hooks, item, read, reset, rulesAre, run, statusIs, type, uriOf, write } = require('./host.cjs');
+
+const PROJECT = 'project/.claude/settings.json';
+const ON = 'Suggestions on · <20 unused';
+
+async function applyFix(name, title) {
+  await vscode.workspace.openTextDocument(uriOf(name));
+  const { edit, command } = await eventually(async () => {
+    const actions = await vscode.commands.executeCommand('vscode.executeCodeActionProvider', uriOf(name), findingsOn(name)[0].range);
+    const action = actions.find((each) => each.title.startsWith(title));
+    assert.ok(action, actions.map((each) => each.title).join());
+    return action;
+  });
+  if (edit) await vscode.workspace.applyEdit(edit);
+  await vscode.commands.executeCommand(command.command, ...command.arguments);
+}
+
+describe('findings', () => {
+  beforeEach(reset);
+
+  it('reach Problems and the status bar with no file open, and only an error colours it', async () => {
+    write('home/.claude/settings.json', hooks('exit 2'));
+    await rulesAre('home/.claude/settings.json', ['stop-loop']);
+    await statusIs(`${ON} $(warning) 1`);
+    assert.equal(item().backgroundColor.id, 'statusBarItem.errorBackground');
+    assert.ok(fs.existsSync(findingsOn('home/.claude/settings.json')[0].code.target.fsPath));
+    write('home/.claude/settings.json', hooks('[ -f todo ] && exit 2; exit 0'));
+    await eventually(() => assert.equal(item().backgroundColor, undefined));
+    await statusIs(`${ON} $(warning) 1`);
+  });
+
+  it('follow typing, while the status bar goes by what is saved', async () => {
+    write(PROJECT, hooks('exit 1', '.+'));
+    await type(PROJECT, 'exit 1', 'exit 2');
+    await rulesAre(PROJECT, ['stop-loop']);
+    await statusIs(ON);
+    await type(PROJECT, '"hooks"', '// ours\n"hooks"');
+    await rulesAre(PROJECT, ['ignored-file']);
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+    await rulesAre(PROJECT, []);
+  });
+
+  it('show on the guilty line of an open script, and follow its text', async () => {
+    const script = 'project/.claude/typed.py';
+    write(script, 'import sys\n\nsys.exit(2)\n');
+    write(PROJECT, hooks('python3 .claude/typed.py', '.+'));
+    await rulesAre(PROJECT, ['stop-loop']);
+    assert.equal(findingsOn(PROJECT)[0].relatedInformation.at(-1).location.range.start.line, 2);
+    await vscode.window.showTextDocument(uriOf(script));
+    await rulesAre(script, ['stop-loop']);
+    assert.equal(findingsOn(script)[0].range.start.line, 2);
+    await type(script, '2', '0');
+    await rulesAre(PROJECT, []);
+    await rulesAre(script, []);
+  });
+
+  it('show in an author\'s hooks.json, without counting', async () => {
+    write('project/hooks/hooks.json', hooks('exit 2'));
+    await rulesAre('project/hooks/hooks.json', ['stop-loop']);
+    await statusIs(ON);
+    fs.rmSync(at('project/hooks'), { recursive: true });
+    await rulesAre('project/hooks/hooks.json', []);
+  });
+
+  it('are fixed and saved by a quick fix', async () => {
+    write('project/.claude/fixed.sh', '#!/bin/bash\nexit 2\n');
+    write('project/.claude/settings.local.json', hooks('bash .claude/fixed.sh'));
+    await rulesAre('project/.claude/settings.local.json', ['stop-loop']);
+    await applyFix('project/.claude/settings.local.json', 'Guard it and keep');
+    await statusIs(ON);
+    assert.match(read('project/.claude/fixed.sh'), /stop_hook_active/);
+    assert.match(read('project/.claude/settings.local.json'), /"matcher": "\.\+"/);
+  });
+
+  it('can be accepted, in the project\'s settings', async () => {
+    write(PROJECT, hooks('echo accepted; exit 2'));
+    await rulesAre(PROJECT, ['stop-loop']);
+    await applyFix(PROJECT, 'Accept');
+    await statusIs(ON);
+    await rulesAre(PROJECT, []);
+    assert.match(read('project/.vscode/settings.json'), /acceptedHooks/);
+  });
+
+  it('take the severity that the user chose', async () => {
+    write(PROJECT, hooks('exit 2'));
+    await configure('suggestionLens.rules', { 'stop-loop': 'hint' });
+    await eventually(() => assert.equal(findingsOn(PROJECT)[0].severity, vscode.DiagnosticSeverity.Hint))
+      .finally(() => configure('suggestionLens.rules', undefined));
+  });
+
+  it('are in the report', async () => {
+    write(PROJECT, hooks('exit 2'));
+    await run('copyReport');
+    assert.match(await vscode.env.clipboard.readText(), /error stop-loop at <project>/);
+  });
+});

@@ -54,6 +54,8 @@ export interface Behaviour {
   ignoredAnswer?: { reason: string; trail: Step[] };
   /** The script that the command starts does not exist, or its unquoted path splits at a space. */
   missing?: { file: string; splits: boolean };
+  /** A script that the command starts directly but that lacks the executable bit. It is judged as if it had it. */
+  notExecutable?: string;
   /** The first script that the command starts, where a guard can go. Absent for inline code. */
   entryScript?: string;
   /** Every path read or looked for, so that a change to one can be noticed. */

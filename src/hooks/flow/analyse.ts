@@ -1,0 +1,99 @@
+// Decides whether a command handler keeps the agent going, by following its code for each call that it can get.
+import type { Behaviour, Calls, Invocation, Step, Unsaved } from '../behaviour';
+import { launch } from './launch';
+import { LimitReached, precision } from './limits';
+import { Machine } from './machine';
+import { newStream } from './process';
+import { Sources } from './sources';
+import { AGENT, ANY, SOME } from './text';
+import type { Value } from './values';
+import { judge, type Verdict } from './verdict';
+
+const placeholders = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
+
+function hookInput({ cwd }: Invocation, agentType: string, repeat: boolean): string {
+  const fields = JSON.stringify({
+    session_id: SOME, transcript_path: `/${SOME}.jsonl`, cwd, prompt_id: SOME, permission_mode: SOME, agent_id: SOME,
+    agent_type: agentType, effort: { level: SOME }, model: SOME, hook_event_name: 'SubagentStop', stop_hook_active: repeat,
+    agent_transcript_path: `/${SOME}/subagents/agent-${SOME}.jsonl`, last_assistant_message: ANY,
+  });
+  return `${fields.slice(0, -1)},"context_window":${SOME},"background_tasks":${SOME},"session_crons":${SOME}}\n`;
+}
+
+function commandLine({ command, args, shell, env, platform }: Invocation): string[] {
+  const substitute = (text: string): string => text.replace(/\$\{(\w+)\}/g, (match, name: string) => {
+    const value = placeholders.includes(name) ? env[name] : undefined;
+    return (platform === 'win32' && !args ? value?.replaceAll('\\', '/') : value) ?? match;
+  });
+  if (args) return [command, ...args].map(substitute);
+  return [shell === 'powershell' ? 'powershell' : shell ?? (platform === 'win32' ? 'bash' : 'sh'), '-c', substitute(command)];
+}
+
+interface Run extends Verdict { machine: Machine }
+
+function run(invocation: Invocation, sources: Sources, agentType: string, repeat: boolean): Run {
+  const machine = new Machine(invocation, sources);
+  try {
+    const streams = [hookInput(invocation, agentType, repeat), '', ''].map((text) => newStream(machine, text));
+    const env = new Map<string, Value>([...placeholders.map((name) => [name, undefined] as const), ...Object.entries(invocation.env)]);
+    const status = launch(machine, { argv: commandLine(invocation), env, cwd: invocation.cwd, streams: new Map(streams.entries()) });
+    return { ...judge(machine, streams[1]!.value, streams[2]!.value, status), machine };
+  } catch (error) {
+    if (process.env.FLOW_DEBUG && !(error instanceof LimitReached)) console.error(error);
+    const reason = error instanceof LimitReached ? error.message : 'its code is too complex to follow';
+    return { continues: 'unknown', halts: false, unread: { reason, trail: [{ note: 'cannot be followed' }] }, machine };
+  }
+}
+
+function overall(runs: Run[]): Calls['first'] {
+  const all = new Set(runs.map(({ continues }) => continues));
+  if (all.size === 1) return runs[0]!.continues;
+  return all.has('always') || all.has('sometimes') ? 'sometimes' : 'unknown';
+}
+
+/** Plain steps, with one at most for the command itself. */
+function withPlainTrail<T extends { trail: Step[] }>(found: T | undefined): T | undefined {
+  if (!found) return undefined;
+  const steps = found.trail.map(({ at, note }) => (at ? { at, note } : { note }));
+  return { ...found, trail: steps.filter((step, index) => step.at ?? !(steps[index + 1] && !steps[index + 1]!.at)) };
+}
+
+function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
+  const sources = new Sources(invocation, unsaved);
+  const line = [invocation.command, ...invocation.args ?? []].join(' ');
+  const mentions = (pattern: RegExp): boolean => pattern.test(line) || sources.mentions(pattern);
+  // Code that never names an input does the same for each of its values.
+  const callsFor = (agentType: string): [Run, Run] => {
+    const first = run(invocation, sources, agentType, false);
+    return [first, mentions(/hook_?active/i) ? run(invocation, sources, agentType, true) : first];
+  };
+  const { agentTypes = [], suggestionAgentType } = invocation;
+  const [firstType = AGENT, ...otherTypes] = agentTypes.length <= precision.namedAgents ? agentTypes : [];
+  const named = [callsFor(firstType)];
+  const readsType = mentions(/agent_?type/i);
+  if (readsType) named.push(...otherTypes.map(callsFor));
+  const suggestion = readsType ? callsFor(suggestionAgentType) : named[0]!;
+
+  const runs = [...named, suggestion].flat();
+  const calls = (pairs: [Run, Run][]): Calls => ({ first: overall(pairs.map(([first]) => first)), repeat: overall(pairs.map(([, again]) => again)) });
+  const firstOf = <T>(pick: (each: Run) => T | undefined): T | undefined => runs.map(pick).find((each) => each !== undefined);
+  // The line to mend is the one that still answers on a repeat.
+  const answer = named.map(([, again]) => again.answer).find(Boolean) ?? firstOf((each) => each.answer);
+  return {
+    subagent: calls(named),
+    suggestion: calls([suggestion]),
+    answer: withPlainTrail(answer),
+    halts: runs.every(({ halts }) => halts),
+    unread: withPlainTrail(firstOf((each) => each.unread)),
+    ignoredAnswer: answer ? undefined : withPlainTrail(firstOf((each) => each.ignoredAnswer)),
+    missing: firstOf(({ machine }) => machine.missing),
+    notExecutable: firstOf(({ machine }) => machine.notExecutable),
+    entryScript: firstOf(({ machine }) => machine.entryScript),
+    files: [...sources.touched],
+  };
+}
+
+/** Never throws, always ends, and executes nothing. */
+export function analyse(invocation: Invocation, unsaved: Unsaved = new Map()): Promise<Behaviour> {
+  return Promise.resolve(describe(invocation, unsaved));
+}

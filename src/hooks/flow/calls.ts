@@ -1,0 +1,171 @@
+// Members and calls.
+import { repeat } from './control';
+import { bind, evaluate, orFallback } from './evaluate';
+import type { Machine } from './machine';
+import { Scope } from './scope';
+import { ANY, hasHole, SETTING } from './text';
+import { create, newList, readKey, shapeOf, writeKey } from './things';
+import {
+  type Atom, atomText, builtin, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf,
+  type Thing, union, unknown, type Value,
+} from './values';
+
+const noNames: Call['named'] = new Map();
+const entry = <T>(table: Record<string, T>, name: string): T | undefined => (Object.hasOwn(table, name) ? table[name] : undefined);
+
+export const invoke = (machine: Machine, callee: Value, ...args: Value[]): Value => callValue(machine, callee, { args, named: noNames });
+
+/** What the library table says of `owner.name`, or NOTHING. */
+function tableMember(machine: Machine, owner: string, name: string, self: Value): Value {
+  const { constants, functions } = machine.process.language;
+  const constant = entry(constants, `${owner}.${name}`);
+  if (constant) return constant(machine, self);
+  const run = entry(functions, `${owner}.${name}`);
+  return run ? { kind: 'builtin', run, self } : NOTHING;
+}
+
+export function libraryMember(machine: Machine, parent: Library, name: string): Value {
+  const full = parent.name ? `${parent.name}.${name}` : name;
+  const constant = entry(machine.process.language.constants, full);
+  return constant ? constant(machine, parent) : { ...parent, name: full };
+}
+
+function inherited(thing: Thing, name: Atom): Value {
+  const own = readKey(thing, name);
+  if (own !== undefined) return own;
+  for (const parent of thing.parents ?? []) {
+    const found = map(parent, (atom) => {
+      if (is(atom, 'thing')) return inherited(atom, name);
+      return is(atom, 'library') && atom.unread ? atom : undefined;
+    });
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** Methods remember the object that they were read from. */
+function bound(machine: Machine, value: Value, owner: Thing, self: Value): Value {
+  return map(value, (atom) => {
+    if (!is(atom, 'closure') || atom.self !== undefined) return atom;
+    const { self: receives, role } = atom.code;
+    if (!receives || (receives === 'first' && owner.tag !== 'instance' && owner.tag !== 'super')) return atom;
+    const method = { ...atom, self: receives === 'class' && owner.tag === 'instance' ? owner.parents?.[0] : self };
+    return role === 'getter' ? invoke(machine, method) : method;
+  });
+}
+
+function thingMember(machine: Machine, thing: Thing, key: Atom): Value {
+  const name = atomText(key);
+  const { fields } = shapeOf(thing);
+  const described = typeof key === 'string' && !fields.has(name) ? tableMember(machine, thing.tag, name, thing) : NOTHING;
+  if (described !== NOTHING) return described;
+  if (thing.tag === 'module') {
+    const scope = machine.process.moduleScopes.get(thing);
+    const cell = fields.has(name) ? undefined : scope?.find(name);
+    if (cell) return cell.value;
+  }
+  const value = bound(machine, inherited(thing, key), thing, thing.tag === 'super' ? fields.get('<self>') : thing);
+  if (value !== undefined || typeof key !== 'string') return value;
+  // A library object has more members than its table lists.
+  return ['record', 'instance', 'class', 'module', 'error'].includes(thing.tag) ? undefined : unknownMethod(thing);
+}
+
+function unknownMethod(self: Atom): Value {
+  return is(self, 'thing') ? derived(...shapeOf(self).fields.values(), shapeOf(self).rest) : derived(self);
+}
+
+function atomMember(machine: Machine, atom: Atom, key: Atom): Value {
+  const name = atomText(key);
+  if (is(atom, 'thing')) return thingMember(machine, atom, key);
+  if (is(atom, 'library')) return hasHole(name) ? derived(atom) : libraryMember(machine, atom, name);
+  if (typeof atom === 'string' && typeof key === 'number') return hasHole(atom) ? ANY : atom.at(key);
+  const owner = is(atom, 'closure') || is(atom, 'builtin') ? 'function' : is(atom, 'unknown') ? 'unknown' : typeof atom;
+  // An environment variable is text when it is anything.
+  const described = tableMember(machine, atom === unknown(SETTING) ? 'string' : owner, name, atom);
+  return described === NOTHING ? unknownMethod(atom) : described;
+}
+
+export function readMember(machine: Machine, object: Value, key: Value, optional = false): Value {
+  if (!machine.alive) return NOTHING;
+  // Reading from null crashes, and a crash is not a path.
+  const present = filter(object, (atom) => atom !== null && atom !== undefined);
+  if (present === NOTHING) return optional ? undefined : unknown();
+  const value = map(present, (atom) => map(key, (name) => atomMember(machine, atom, name)));
+  return optional && optionsOf(present).length < optionsOf(object).length ? union([value, undefined]) : value;
+}
+
+export function writeMember(machine: Machine, object: Value, key: Value, value: Value): void {
+  machine.each(filter(object, (atom) => atom !== null && atom !== undefined), (atom) => {
+    if (is(atom, 'thing')) writeKey(machine, atom, key, value);
+    else if (is(atom, 'library') && typeof key === 'string') {
+      entry(machine.process.language.functions, `${atom.name}.${key}=`)?.(machine, [value], { args: [value], named: noNames });
+    }
+    return undefined;
+  });
+}
+
+/** A function that we know nothing of may call the functions that it is given, any number of times. */
+export const callsBack: Native = (machine, args, { named, self }) => {
+  const given = [...args, ...named.values()];
+  const result = derived(self, ...given);
+  for (const callback of given.flatMap(optionsOf)) {
+    if (is(callback, 'closure')) repeat(machine, () => invoke(machine, callback, ...callback.code.parameters.map(() => result)));
+  }
+  return result;
+};
+
+export function callValue(machine: Machine, callee: Value, call: Call): Value {
+  const callable = filter(callee, (atom) => typeof atom === 'object' && atom !== null);
+  return machine.each(callable, (atom) => {
+    if (is(atom, 'closure')) return callClosure(machine, atom, call);
+    if (is(atom, 'builtin')) return atom.run(machine, call.args, { ...call, self: atom.self });
+    if (is(atom, 'thing') && atom.tag === 'class') return instantiate(machine, atom, call);
+    if (is(atom, 'library')) {
+      const run = entry(machine.process.language.functions, atom.name);
+      if (run) return run(machine, call.args, call);
+      if (atom.unread) machine.doubt(atom.unread);
+    }
+    return callsBack(machine, call.args, { ...call, self: atom });
+  });
+}
+
+function instantiate(machine: Machine, type: Thing, call: Call): Value {
+  const instance = create(machine, 'instance', {}, [type]);
+  const initializer = thingMember(machine, instance, machine.process.language.initializer);
+  if (initializer !== undefined) callValue(machine, initializer, call);
+  return instance;
+}
+
+export const YIELDED = '<yielded>';
+
+function callClosure(machine: Machine, { code, scope, self }: Closure, call: Call): Value {
+  let open = 0;
+  for (let frame = machine.frame; frame; frame = frame.parent) if (frame.code === code) open++;
+  // One level of recursion shows what deeper ones do.
+  if (open > 1) return derived(...call.args);
+  return machine.enter(new Scope(scope, scope.source), code.name ? `calls ${code.name}` : 'calls a function', () => {
+    const { store, scope: locals } = machine;
+    if (code.self === 'this') store.write(locals.declare('this'), self);
+    const args = self !== undefined && code.self !== 'this' ? [self, ...call.args] : [...call.args];
+    const named = new Map(call.named);
+    for (const { target, fallback, collects } of code.parameters) {
+      let value: Value;
+      if (collects === 'list') value = newList(machine, args.splice(0));
+      else if (collects === 'record') value = create(machine, 'record', { fields: named });
+      else if (target.kind === 'name' && named.has(target.name)) {
+        value = named.get(target.name);
+        named.delete(target.name);
+      } else value = args.shift();
+      bind(machine, target, orFallback(machine, value, fallback));
+    }
+    const yielded = code.role === 'generator' ? newList(machine, []) : undefined;
+    if (yielded) store.write(locals.declare(YIELDED), yielded);
+    const result = machine.catching(({ how }) => how === 'return', () => {
+      evaluate(machine, code.body());
+      return machine.process.language.none;
+    });
+    return yielded ?? result;
+  }, code);
+}
+
+export const constantFunction = (value: Value): Value => builtin(() => value);

@@ -1,0 +1,144 @@
+// Loops and exceptions.
+import { bind, evaluate, split } from './evaluate';
+import type { Node, NodeOf } from './form';
+import { precision } from './limits';
+import type { Arrival, Jump, Machine } from './machine';
+import type { Path } from './store';
+import { hasHole } from './text';
+import { type Elements, elementsOf, newRecord } from './things';
+import { is, isPrimitive, NOTHING, optionsOf, type Shape, union, unknown, type Value } from './values';
+
+const aims = (how: 'break' | 'continue', label: string | undefined) => (jump: Jump): boolean =>
+  jump.how === how && (jump.label === undefined || jump.label === label);
+
+/** Whether a turn gave something that existed before it a value that could steer the next turn. */
+function learned(machine: Machine, start: Path): boolean {
+  for (const [cell, before] of machine.store.changesSince(start)) {
+    if (before === NOTHING || before === cell.value) continue;
+    const now = cell.value as Value | Shape | Map<unknown, unknown>;
+    if (now instanceof Map || Array.isArray(now)) continue;
+    if (typeof now === 'object' && now && !('kind' in now)) {
+      if (before !== undefined && 'fields' in now) return true;
+      continue;
+    }
+    const known = optionsOf(before as Value);
+    const isNews = (atom: Value): boolean => (typeof atom === 'string' ? !hasHole(atom) || known.length === 1 : isPrimitive(atom) || known.length === 1);
+    if (optionsOf(now).some((atom) => !known.includes(atom) && isNews(atom))) return true;
+  }
+  return false;
+}
+
+/** Stands for any number of turns, none included. */
+export function repeat(machine: Machine, turn: () => unknown): void {
+  const passes = Math.max(1, 3 - machine.summarising);
+  machine.summarising++;
+  for (let pass = 0; pass < passes && machine.alive; pass++) {
+    const start = machine.store.head;
+    machine.branch(() => undefined, () => void turn());
+    if (!learned(machine, start)) break;
+  }
+  machine.summarising--;
+}
+
+export function forEach(machine: Machine, { items, rest }: Elements, turn: (item: Value, index: Value) => unknown): void {
+  const unrolled = items.length <= precision.unrolledTurns ? items : items.slice(0, 1);
+  unrolled.forEach((item, index) => machine.alive && turn(item, index));
+  const others = union([...items.slice(unrolled.length), rest]);
+  if (others !== NOTHING) repeat(machine, () => turn(others, unknown()));
+}
+
+function runBody(machine: Machine, { body, label }: { body: Node; label?: string }): Value {
+  return machine.catching(aims('continue', label), () => evaluate(machine, body));
+}
+
+export function runEach(machine: Machine, node: NodeOf<'each'>): Value {
+  return machine.catching(aims('break', node.label), () => {
+    forEach(machine, elementsOf(evaluate(machine, node.over)), (item) => {
+      bind(machine, node.target, item);
+      runBody(machine, node);
+    });
+    return node.otherwise && evaluate(machine, node.otherwise);
+  });
+}
+
+export function runWhile(machine: Machine, node: NodeOf<'while'>): Value {
+  return machine.catching(aims('break', node.label), () => {
+    const exits: (Arrival | undefined)[] = [];
+    const turn = (): void => {
+      const { yes, no } = split(machine, node.test);
+      if (no) exits.push({ path: no, value: undefined });
+      machine.meet([machine.follow(yes, () => {
+        runBody(machine, node);
+        return node.update && evaluate(machine, node.update);
+      })]);
+    };
+    // Turns are followed one by one for as long as it is certain that there is another.
+    const jumps = machine.jumps.length;
+    const certain = (): boolean => machine.alive && exits.length === 0 && machine.jumps.length === jumps;
+    for (let count = 0; count < precision.unrolledTurns && certain(); count++) turn();
+    if (machine.alive) {
+      repeat(machine, turn);
+      machine.summarising++;
+      turn();
+      machine.summarising--;
+    }
+    machine.meet(exits);
+    return node.otherwise && evaluate(machine, node.otherwise);
+  });
+}
+
+/** An operation that fails in ordinary use. The failure is a path only when something is there to catch it. */
+export function mayFail(machine: Machine, error: string): void {
+  if (machine.process.catchers > 0) machine.when(undefined, () => fail(machine, error));
+}
+
+export function fail(machine: Machine, type: string, fields: Record<string, Value> = {}): Value {
+  const error = newRecord(machine, { '<type>': type, code: unknown(), message: unknown(), ...fields }, 'error');
+  return machine.jump('throw', error);
+}
+
+/** Runs `body`, and `handler` for the paths that throw. Those that do not go on to `otherwise`. */
+export function attempt(machine: Machine, body: () => Value, handler: (error: Value) => Value, otherwise = (value: Value) => value): Value {
+  const count = machine.jumps.length;
+  const { process } = machine;
+  process.catchers++;
+  const value = body();
+  process.catchers--;
+  const thrown = machine.takeJumps(count, ({ how }) => how === 'throw');
+  const arrivals = [machine.alive ? machine.arrival(otherwise(value)) : undefined];
+  // An exit that travels as an exception stays apart from errors, so that it keeps its own output.
+  const isExit = ({ value: error }: Jump): boolean => is(error, 'thing') && error.tag === 'exit';
+  for (const group of [thrown.filter((jump) => !isExit(jump)), ...thrown.filter(isExit).map((jump) => [jump])]) {
+    if (group.length > 0) arrivals.push(machine.arrival(handler(machine.meet(group))));
+  }
+  return machine.meet(arrivals);
+}
+
+export function finishing(machine: Machine, body: () => Value, finalizer: () => unknown): Value {
+  const count = machine.jumps.length;
+  const value = body();
+  const normal = machine.arrival(value);
+  const groups = new Map<string, Jump[]>();
+  for (const jump of machine.takeJumps(count, ({ how }) => how !== 'exit')) {
+    const key = `${jump.how} ${jump.label} ${is(jump.value, 'thing') && jump.value.tag === 'exit'}`;
+    groups.set(key, [...groups.get(key) ?? [], jump]);
+  }
+  for (const group of groups.values()) {
+    const carried = machine.meet(group);
+    finalizer();
+    machine.jump(group[0]!.how, carried, group[0]!.label);
+  }
+  return machine.meet([machine.follow(normal?.path, () => {
+    finalizer();
+    return value;
+  })]);
+}
+
+export function runTry(machine: Machine, { body, caught, handler, otherwise, finalizer }: NodeOf<'try'>): Value {
+  const run = (): Value => evaluate(machine, body);
+  const guarded = !handler ? run : (): Value => attempt(machine, run, (error) => {
+    if (caught) bind(machine, caught, error);
+    return evaluate(machine, handler);
+  }, (value) => (otherwise ? evaluate(machine, otherwise) : value));
+  return finalizer ? finishing(machine, guarded, () => evaluate(machine, finalizer)) : guarded();
+}

@@ -1,0 +1,33 @@
+import type { Node } from './form';
+import type { Machine } from './machine';
+import type { Source } from './sources';
+import type { Atom, Native, Truth, Value } from './values';
+
+/** An adapter: how a language is lowered, and what its library does. */
+export interface Language {
+  /** Files that are lowered alike share this key. */
+  dialect(source: Source): string;
+  lower(source: Source): Node;
+  /** Runs a program in the current process, and returns its exit status. */
+  main(machine: Machine, source: Source): Value;
+  /** A name that the script never defined. */
+  global(machine: Machine, name: string): Value;
+  /** Functions by dotted name. Methods are listed under a thing's tag, or under `string`. */
+  functions: Record<string, Native>;
+  /** Library members that are values. */
+  constants: Record<string, (machine: Machine, self: Value) => Value>;
+  /** What a function returns when it does not say. */
+  none: null | undefined;
+  /** Where it differs from JavaScript's. */
+  truth?(atom: Atom): Truth;
+  /** The method that sets up a new instance. */
+  initializer?: string;
+}
+
+export type LanguageName = 'shell' | 'javascript' | 'python';
+
+/* eslint-disable @typescript-eslint/no-unsafe-member-access -- an adapter and its parser load only when needed */
+export function loadLanguage(name: LanguageName): Language {
+  if (name === 'shell') return require('../languages/shell/language').shell as Language;
+  throw new Error(`No adapter for ${name}`);
+}

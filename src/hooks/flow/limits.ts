@@ -1,0 +1,28 @@
+// Every bound on the evaluator's work. Past one of them, a handler is `unknown`.
+
+export const limits = {
+  fileBytes: 1_000_000,
+  totalBytes: 6_000_000,
+  files: 400,
+  /** Expressions, blocks and calls open at once. */
+  nesting: 700,
+  /** Programs, sourced files and imports open at once. */
+  importDepth: 40,
+  /** For each of the four calls. */
+  steps: 1_500_000,
+  textLength: 2_000_000,
+  regexMilliseconds: 100,
+};
+
+/** Where precision is traded for speed. These lose detail but never end an analysis. */
+export const precision = {
+  alternatives: 16,
+  unrolledTurns: 64,
+  namedAgents: 8,
+};
+
+/** Lowered files kept between checks, by the length of their source. */
+export const cachedSourceLength = 8_000_000;
+
+/** Ends a run. The message completes "Not checked: …". */
+export class LimitReached extends Error {}

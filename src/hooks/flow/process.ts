@@ -1,0 +1,141 @@
+// A running program: its arguments, variables and streams.
+import type { Language } from './language';
+import type { Machine } from './machine';
+import type { Scope } from './scope';
+import { Cell } from './store';
+import { ANY, hasHole, isBlind, NUMBER, POSITIVE, shortest } from './text';
+import {
+  atomText, blindHoleOf, concat, is, isKnown, join, map, mapText, NOTHING, optionsOf, textsOf, type Thing, unknown, type Value, valueCell,
+} from './values';
+
+/** The text waiting to be read, or written so far. */
+export type Stream = Cell<Value>;
+/** By file descriptor. What is written to one that has no stream is lost. */
+export type Streams = ReadonlyMap<number, Stream | undefined>;
+
+export interface Start {
+  argv: Value[];
+  env: ReadonlyMap<string, Value>;
+  cwd: Value;
+  streams: Streams;
+}
+
+export class Process {
+  readonly argv: Value[];
+  readonly env: Start['env'];
+  readonly cwd: Cell<Value>;
+  readonly streams: Cell<Streams>;
+  /** The blind hole of code that ran in it and that we could not follow. */
+  readonly doubt = valueCell(NOTHING);
+  readonly moduleScopes = new Map<Thing, Scope>();
+  /** The `try` blocks that are open. */
+  catchers = 0;
+  private readonly slots: Map<string, unknown>;
+
+  /** A subshell shares the slots of the shell that it is `forkedFrom`. */
+  constructor(readonly language: Language, { argv, env, cwd, streams }: Start, forkedFrom?: Process) {
+    this.slots = forkedFrom?.slots ?? new Map<string, unknown>();
+    this.argv = argv;
+    this.env = env;
+    this.cwd = valueCell(cwd);
+    this.streams = new Cell(streams, (a) => a);
+  }
+
+  /** State that an adapter keeps for the life of the process. */
+  slot<T>(name: string, make: () => T): T {
+    if (!this.slots.has(name)) this.slots.set(name, make());
+    return this.slots.get(name) as T;
+  }
+
+  /** A value that is made on first use, once on each path. */
+  lazily(machine: Machine, name: string, make: () => Value): Value {
+    const cell = this.slot(name, () => valueCell(NOTHING));
+    if (cell.value === NOTHING) machine.store.write(cell, make());
+    return cell.value;
+  }
+}
+
+export const streamOf = (machine: Machine, descriptor: number): Stream | undefined => machine.process.streams.value.get(descriptor);
+
+/** A stream that exists only on the paths that go through here. */
+export function newStream(machine: Machine, text: Value = ''): Stream {
+  const stream = valueCell(NOTHING);
+  machine.store.write(stream, text);
+  return stream;
+}
+
+export function drain(machine: Machine, stream: Stream | undefined): Value {
+  if (!stream) return '';
+  const text = stream.value;
+  machine.store.write(stream, '');
+  return text;
+}
+
+const answerLike = /additionalContext|"(?:decision|continue|ok)"|"block"/;
+const longOutput = 4000;
+
+export function write(machine: Machine, stream: Stream | undefined, text: Value): undefined {
+  if (!stream || !machine.alive) return;
+  for (const each of textsOf(text)) {
+    if (answerLike.test(each)) machine.marks.push({ text: each.trim(), trail: machine.trail('prints the answer') });
+  }
+  // Past its first lines, a report that is not JSON adds nothing but cost.
+  const kept = mapText(stream.value, (old) => (old.length > longOutput && !/^\s*[{[]/.test(old) ? old.slice(0, 80) + ANY : old));
+  machine.store.write(stream, concat(kept, text));
+}
+
+export const print = (machine: Machine, text: Value): undefined => write(machine, streamOf(machine, 1), text);
+
+/** A status is a number, or blind. */
+export function toStatus(machine: Machine, value: Value): Value {
+  return map(value, (atom) => {
+    if (isKnown(atom)) return Number.isInteger(Number(atom)) ? Number(atom) & 255 : 1;
+    if (is(atom, 'thing')) return 1;
+    const hole = blindHoleOf(atom);
+    const isCount = [NUMBER, POSITIVE].includes(atomText(atom));
+    return unknown(hole ?? machine.blind(`its exit status is ${isCount ? 'a count' : 'computed from data'}`));
+  });
+}
+
+/** Call this where a script names its exit status. */
+export function blameStatus(machine: Machine, status: Value): Value {
+  const known = machine.statusBlame.value;
+  if (optionsOf(status).includes(2) && (!known || (status === 2 && /\b2\b/.test(codeHere(machine))))) machine.blame('exit-2', 'exits with 2');
+  return status;
+}
+
+function codeHere({ at, scope }: Machine): string {
+  return at ? scope.source.text.slice(at.start, at.end) : '';
+}
+
+export const exit = (machine: Machine, status: Value): Value => machine.jump('exit', blameStatus(machine, toStatus(machine, status)));
+
+/** Runs `main` as the process, and returns its exit status. */
+export function runProcess(machine: Machine, process: Process, main: () => Value): Value {
+  const outer = machine.process;
+  const count = machine.jumps.length;
+  const stdout = process.streams.value.get(1);
+  machine.process = process;
+  const ended = machine.arrival(main());
+  const jumps = machine.takeJumps(count, () => true);
+  const ends = [...jumps.filter(({ how }) => how !== 'throw'), ...(ended ? [ended] : [])];
+  // A crash counts only when the program can do nothing else.
+  let status = machine.meet(ends.length > 0 ? ends : jumps.map(({ path }) => ({ path, value: 1 })));
+  if (!machine.alive) {
+    machine.alive = true;
+    status = machine.giveUp('it never seems to end');
+  }
+  const hole = blindHoleOf(process.doubt.value);
+  if (hole && stdout) machine.store.write(stdout, join(stdout.value, hole));
+  machine.process = outer;
+  return hole ? join(status, unknown(hole)) : status;
+}
+
+/** What a file holds. Only what the hook itself wrote is known: anything else can change between two runs. */
+export function fileStream(machine: Machine, name: Value): Stream {
+  const [path] = textsOf(name);
+  const data = (): Stream => valueCell(machine.blind('its answer comes from a file'));
+  if (is(name, 'union') || path === undefined || isBlind(path) || (hasHole(path) && shortest(path).length < 4)) return data();
+  if (!machine.files.has(path)) machine.files.set(path, data());
+  return machine.files.get(path)!;
+}

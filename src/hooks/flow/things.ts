@@ -1,0 +1,157 @@
+// Lists and records that can change.
+import { precision } from './limits';
+import type { Machine } from './machine';
+import { Cell } from './store';
+import { hasHole, NUMBER, POSITIVE } from './text';
+import {
+  type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, type Shape, TEXT, type Thing, union, unknown,
+  type Value,
+} from './values';
+
+const noFields: ReadonlyMap<string, Value> = new Map();
+const emptyShape: Shape = { fields: noFields, rest: NOTHING };
+
+function joinShapes(a: Shape | undefined, b: Shape | undefined): Shape | undefined {
+  if (!a || !b || a === b) return a ?? b;
+  let fields = a.fields;
+  if (a.fields !== b.fields) {
+    const names = new Set([...a.fields.keys(), ...b.fields.keys()]);
+    fields = new Map([...names].map((name) => [name, join(fieldOf(a, name), fieldOf(b, name))]));
+  }
+  const [first = [], second = []] = [a.items, b.items];
+  const shared = Math.min(first.length, second.length);
+  return {
+    fields,
+    items: a.items && first.slice(0, shared).map((item, index) => join(item, second[index])),
+    rest: [...first.slice(shared), ...second.slice(shared), b.rest].reduce(join, a.rest),
+    origin: a.origin ?? b.origin,
+  };
+}
+
+export function create(machine: Machine, tag: string, shape: Partial<Shape> = {}, parents?: Value[]): Thing {
+  const cell = new Cell<Shape | undefined>(undefined, joinShapes);
+  machine.store.write(cell, { ...emptyShape, ...shape });
+  return { kind: 'thing', tag, cell, parents };
+}
+
+export const newList = (machine: Machine, items: readonly Value[], rest: Value = NOTHING): Thing => create(machine, 'list', { items, rest });
+export const newRecord = (machine: Machine, fields: Record<string, Value>, tag = 'record'): Thing =>
+  create(machine, tag, { fields: new Map(Object.entries(fields)) });
+export const wrapText = (machine: Machine, tag: string, text: Value): Thing => newRecord(machine, { [TEXT]: text }, tag);
+
+export const shapeOf = (thing: Thing): Shape => thing.cell.value ?? emptyShape;
+export const isList = (value: Value): value is Thing => is(value, 'thing') && shapeOf(value).items !== undefined;
+export const isTagged = (value: Value, tag: string): value is Thing => is(value, 'thing') && value.tag === tag;
+export const reshape = (machine: Machine, thing: Thing, change: Partial<Shape>): void =>
+  machine.store.write(thing.cell, { ...shapeOf(thing), ...change });
+
+function fieldOf(shape: Shape, name: string): Value {
+  if (shape.fields.has(name)) return shape.fields.get(name);
+  return shape.items ? undefined : join(shape.rest, undefined);
+}
+
+/** A thing's own field or element, `undefined` where it has none. */
+export function readKey(thing: Thing, key: Atom): Value {
+  const shape = shapeOf(thing);
+  const { items, rest } = shape;
+  if (items && typeof key === 'number') {
+    if (key >= 0) return key < items.length ? items[key] : join(rest, undefined);
+    return rest === NOTHING ? items.at(key) : union([...items.slice(key), rest]);
+  }
+  const name = atomText(key);
+  return hasHole(name) ? union([...items ?? shape.fields.values(), rest, undefined]) : fieldOf(shape, name);
+}
+
+/** For options objects and the like, where only an own field matters. */
+export function field(value: Value, key: string | number): Value {
+  return map(value, (atom) => (is(atom, 'thing') ? readKey(atom, key) : is(atom, 'unknown') ? atom : undefined));
+}
+
+export function writeKey(machine: Machine, thing: Thing, key: Value, value: Value): void {
+  const shape = shapeOf(thing);
+  const keys = optionsOf(key);
+  const fields = new Map(shape.fields);
+  let { items, rest, origin } = shape;
+  for (const atom of keys) {
+    const name = atomText(atom);
+    if (items && typeof atom === 'number' && atom >= 0 && atom < items.length && keys.length === 1) items = items.with(atom, value);
+    else if (hasHole(name) || (items && typeof atom === 'number')) rest = join(rest, value);
+    else fields.set(name, keys.length === 1 ? value : join(fieldOf(shape, name), value));
+    origin = originOf(machine, name, value) ?? origin;
+  }
+  machine.spend(fields.size >> 3);
+  reshape(machine, thing, { fields, items, rest, origin });
+}
+
+export function originOf(machine: Machine, name: string, value: Value): Shape['origin'] {
+  if (name === 'additionalContext' && value !== undefined) return machine.trail('sets additionalContext');
+  return name === 'decision' && optionsOf(value).includes('block') ? machine.trail('sets decision to block') : undefined;
+}
+
+export interface Elements { items: readonly Value[]; rest: Value }
+
+/** What a loop over the value meets: known leading elements, then any number of `rest`. */
+export function elementsOf(value: Value): Elements {
+  const each = optionsOf(value).map((atom): Elements => {
+    if (atom === undefined || atom === null || atom === '') return { items: [], rest: NOTHING };
+    if (!is(atom, 'thing')) return { items: [], rest: derived(atom) };
+    const { items, fields, rest } = shapeOf(atom);
+    if (items) return { items, rest };
+    if (atom.tag !== 'record') return { items: [], rest: derived(rest) };
+    return { items: [...fields.keys()], rest: rest === NOTHING ? NOTHING : holeFrom(rest) };
+  });
+  return each.length === 1 ? each[0]! : { items: [], rest: union(each.flatMap(({ items, rest }) => [...items, rest])) };
+}
+
+export function append(machine: Machine, list: Thing, added: Elements): void {
+  const { items = [], rest } = shapeOf(list);
+  machine.spend(items.length >> 3);
+  if (rest === NOTHING) reshape(machine, list, { items: [...items, ...added.items], rest: added.rest });
+  // The order is lost, but not that there is an element.
+  else if (items.length === 0 && added.items.length > 0) {
+    const any = union([rest, ...added.items, added.rest]);
+    reshape(machine, list, { items: [any], rest: any });
+  } else reshape(machine, list, { rest: union([rest, ...added.items, added.rest]) });
+}
+
+/** Copies the fields of `source` over those of `target`. */
+export function assignFields(machine: Machine, target: Thing, source: Value): void {
+  machine.each(source, (atom) => {
+    const shape = shapeOf(target);
+    if (is(atom, 'thing')) {
+      const added = shapeOf(atom);
+      const fields = new Map([...shape.fields, ...added.fields]);
+      for (const [name, value] of added.fields) {
+        if (optionsOf(value).includes(undefined)) fields.set(name, map(value, (option) => option ?? shape.fields.get(name)));
+      }
+      reshape(machine, target, { fields, rest: join(shape.rest, added.rest), origin: added.origin ?? shape.origin });
+    } else if (is(atom, 'unknown') || is(atom, 'library')) {
+      const fields = new Map([...shape.fields].map(([name, value]) => [name, join(value, derived(atom))]));
+      reshape(machine, target, { fields, rest: join(shape.rest, derived(atom)) });
+    }
+    return undefined;
+  });
+}
+
+export function sizeOf(value: Value): Value {
+  return map(value, (atom) => {
+    if (typeof atom === 'string') return hasHole(atom) ? unknown(/[^\uE000\uE005\uE010-\uF8FF]/.test(atom) ? POSITIVE : NUMBER) : atom.length;
+    if (!is(atom, 'thing')) return unknown(NUMBER);
+    const { items, fields, rest } = shapeOf(atom);
+    const values = [...fields.values()];
+    const certain = items?.length ?? values.filter((each) => !optionsOf(each).includes(undefined)).length;
+    const exact = rest === NOTHING && (items !== undefined || values.every((each) => each === undefined || !optionsOf(each).includes(undefined)));
+    return exact ? certain : unknown(certain > 0 ? POSITIVE : NUMBER);
+  });
+}
+
+export function joinElements(list: Value, separator: Value): Value {
+  return map(list, (atom) => {
+    const { items, rest } = elementsOf(atom);
+    if (items.length > precision.unrolledTurns * 8) return concat(items[0], holeFrom(rest));
+    const known = concat(...items.flatMap((item, index) => (index === 0 ? [item] : [separator, item])));
+    if (rest === NOTHING) return known;
+    // A list with one element at most, such as the chunks of stdin, is common enough to keep its text.
+    return join(known, items.length === 0 ? concat(rest, holeFrom()) : concat(known, holeFrom(rest)));
+  });
+}

@@ -1,0 +1,162 @@
+// What the evaluator knows of a value: one atom, or a union of the atoms that different paths gave it.
+import type { Step } from '../behaviour';
+import type { FunctionNode } from './form';
+import { LimitReached, limits, precision } from './limits';
+import type { Machine } from './machine';
+import type { Scope } from './scope';
+import { Cell } from './store';
+import { ANY, blindHoleIn, hasHole, NUMBER, SOME, widenTexts } from './text';
+
+export type Primitive = string | number | boolean | null | undefined;
+
+/** A value of any type. As text it is its hole. */
+export interface Unknown { kind: 'unknown'; hole: string }
+
+export interface Shape {
+  fields: ReadonlyMap<string, Value>;
+  /** The leading elements, when it is a list. */
+  items?: readonly Value[];
+  /** What any further elements, or fields of unknown name, hold. */
+  rest: Value;
+  /** Where its `decision` or `additionalContext` was set. */
+  origin?: Step[];
+}
+
+/** A list, a record, a class or an instance. `tag` names the library table that holds its methods. */
+export interface Thing { kind: 'thing'; tag: string; cell: Cell<Shape | undefined>; parents?: Value[] }
+export interface Closure { kind: 'closure'; code: FunctionNode; scope: Scope; self?: Value }
+
+export interface Call { args: Value[]; named: ReadonlyMap<string, Value>; self?: Value }
+export type Native = (machine: Machine, args: Value[], call: Call) => Value;
+export interface Builtin { kind: 'builtin'; run: Native; self?: Value }
+
+/** Part of a library, by its dotted name. `unread` is the blind hole of a package that no table describes. */
+export interface Library { kind: 'library'; name: string; unread?: string }
+
+export type Atom = Primitive | Unknown | Thing | Closure | Builtin | Library;
+export interface Union { kind: 'union'; options: readonly Atom[] }
+export type Value = Atom | Union;
+
+/** Undefined stands for "it could be either". */
+export type Truth = boolean | undefined;
+
+/** The value on no path at all. */
+export const NOTHING: Union = { kind: 'union', options: [] };
+export const EITHER: Union = { kind: 'union', options: [true, false] };
+
+const unknowns = new Map<string, Unknown>();
+
+export function unknown(hole = ANY): Unknown {
+  if (!unknowns.has(hole)) unknowns.set(hole, { kind: 'unknown', hole });
+  return unknowns.get(hole)!;
+}
+
+type Kinds = { [Kind in Exclude<Value, Primitive>['kind']]: Extract<Value, { kind: Kind }> };
+
+export function is<Kind extends keyof Kinds>(value: Value, kind: Kind): value is Kinds[Kind] {
+  return typeof value === 'object' && value?.kind === kind;
+}
+
+export const isPrimitive = (value: Value): value is Primitive => typeof value !== 'object' || value === null;
+export const isKnownText = (value: Value): value is string => typeof value === 'string' && !hasHole(value);
+export const isKnown = (value: Value): value is Primitive => isPrimitive(value) && !(typeof value === 'string' && hasHole(value));
+export const optionsOf = (value: Value): readonly Atom[] => (is(value, 'union') ? value.options : [value]);
+export const builtin = (run: Native): Builtin => ({ kind: 'builtin', run });
+export const library = (name: string): Library => ({ kind: 'library', name });
+export const fromTruth = (truth: Truth): Value => truth ?? EITHER;
+export const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
+export const agreed = (truths: Truth[]): Truth => (truths.every((truth) => truth === truths[0]) ? truths[0] : undefined);
+export const anyOf = (truths: Truth[]): Truth => truths.includes(true) || (truths.includes(undefined) ? undefined : false);
+
+function widen(options: Atom[]): Atom[] {
+  const texts = options.filter((option) => typeof option === 'string');
+  const numbers = options.filter((option) => typeof option === 'number');
+  const others = options.filter((option) => typeof option !== 'string' && typeof option !== 'number');
+  return [
+    ...(texts.length > precision.alternatives / 2 ? widenTexts(texts) : texts),
+    ...(numbers.length > precision.alternatives / 2 ? [unknown(NUMBER), ...numbers.filter((each) => each === 2)] : numbers),
+    ...others,
+  ];
+}
+
+export function union(values: readonly Value[]): Value {
+  if (values.length === 1) return values[0]!;
+  const distinct = new Set<Atom>();
+  for (const value of values) for (const option of optionsOf(value)) distinct.add(option);
+  const options = distinct.size > precision.alternatives ? [...new Set(widen([...distinct]))] : [...distinct];
+  if (options.length === 0) return NOTHING;
+  return options.length === 1 ? options[0] : { kind: 'union', options };
+}
+
+export function join(a: Value, b: Value): Value {
+  if (a === b || b === NOTHING) return a;
+  if (a === NOTHING) return b;
+  const known = optionsOf(a);
+  return optionsOf(b).every((option) => known.includes(option)) ? a : union([a, b]);
+}
+
+export const valueCell = (value: Value): Cell<Value> => new Cell(value, join);
+
+/** For changes with no side effect. */
+export function map(value: Value, change: (atom: Atom) => Value): Value {
+  return is(value, 'union') ? union(value.options.map(change)) : change(value);
+}
+
+export const map2 = (a: Value, b: Value, change: (a: Atom, b: Atom) => Value): Value => map(a, (x) => map(b, (y) => change(x, y)));
+export const filter = (value: Value, keep: (atom: Atom) => boolean): Value => union(optionsOf(value).filter(keep));
+
+export function blindHoleOf(value: Value): string | undefined {
+  for (const option of optionsOf(value)) {
+    const text = is(option, 'unknown') ? option.hole : is(option, 'library') ? option.unread : option;
+    const hole = typeof text === 'string' ? blindHoleIn(text) : undefined;
+    if (hole) return hole;
+  }
+  return undefined;
+}
+
+/** The hole for something computed from these values: what comes from unread data stays unread. */
+export const holeFrom = (...values: Value[]): string => values.map(blindHoleOf).find(Boolean) ?? ANY;
+export const derived = (...values: Value[]): Unknown => unknown(holeFrom(...values));
+
+export function atomText(atom: Atom): string {
+  if (isPrimitive(atom)) return String(atom);
+  if (is(atom, 'unknown')) return atom.hole;
+  if (is(atom, 'library')) return atom.unread ?? ANY;
+  return SOME;
+}
+
+/** Paths, buffers and the like keep their text in a field of this name. */
+export const TEXT = '<text>';
+
+export function textOf(value: Value): Value {
+  return map(value, (atom) => (is(atom, 'thing') ? atom.cell.value?.fields.get(TEXT) ?? SOME : atomText(atom)));
+}
+
+export const textsOf = (value: Value): string[] => optionsOf(textOf(value)).map(atomText);
+export const mapText = (value: Value, change: (text: string) => Value): Value => map(textOf(value), (atom) => change(atomText(atom)));
+
+/** One text that covers every option. */
+export function oneText(value: Value): string {
+  const texts = textsOf(value);
+  return texts.length === 1 ? texts[0]! : holeFrom(value);
+}
+
+export function concat(...values: Value[]): Value {
+  return values.reduce<Value>((start, value) => map2(start, textOf(value), (a, b) => {
+    const text = atomText(a) + atomText(b);
+    if (text.length > limits.textLength) throw new LimitReached('it builds a very long text');
+    return text;
+  }), '');
+}
+
+/** Applies `change` to every combination of options. With too many of them, the later values are left unknown. */
+export function combine(values: readonly Value[], change: (atoms: Atom[]) => Value): Value {
+  let rows: Atom[][] = [[]];
+  for (const value of values) {
+    const options = optionsOf(value);
+    const used = rows.length > 1 && rows.length * options.length > precision.alternatives * 2 ? [derived(value)] : options;
+    if (used.length === 1) rows.forEach((row) => row.push(used[0]));
+    else rows = rows.flatMap((row) => used.map((option) => [...row, option]));
+  }
+  return union(rows.map(change));
+}

@@ -1,0 +1,53 @@
+import { readVariable } from '../../flow/evaluate';
+import { ERREXIT } from '../../flow/interpreters';
+import type { Language } from '../../flow/language';
+import type { Machine } from '../../flow/machine';
+import type { Source } from '../../flow/sources';
+import { NUMBER, SETTING } from '../../flow/text';
+import { newList } from '../../flow/things';
+import type { Value } from '../../flow/values';
+import { runHere, runTrap } from './builtins';
+import { lowerShell } from './lower';
+import { ARGUMENTS, optionName, setVariable, STATUS, trapName } from './state';
+
+const isForDash = (source: Source): boolean => 'dash' in source && source.dash === true;
+
+function global(machine: Machine, name: string): Value {
+  const { argv, cwd, env } = machine.process;
+  if (name === 'PWD') return cwd.value;
+  if (env.has(name)) return env.get(name);
+  switch (name) {
+    case STATUS: return 0;
+    case '0': return argv[0];
+    case 'BASH_SOURCE': return machine.scope.source.file === machine.process.slot('script', () => undefined) ? argv[0] : machine.scope.source.file;
+    case 'IFS': return ' \t\n';
+    case '$': case '!': case 'RANDOM': case 'PPID': case 'LINENO': case 'SECONDS': return NUMBER;
+    case 'PIPESTATUS': return newList(machine, [], machine.blind('its exit status is taken from a pipe'));
+    default: return /^\w+$/.test(name) ? SETTING : undefined;
+  }
+}
+
+function main(machine: Machine, source: Source): Value {
+  const { argv, env } = machine.process;
+  machine.process.slot('script', () => source.file);
+  setVariable(machine, ARGUMENTS, newList(machine, argv.slice(1)));
+  setVariable(machine, optionName('errexit'), env.get(ERREXIT));
+  const status = machine.catching(() => true, () => runHere(machine, source));
+  if (readVariable(machine, trapName('EXIT')) === undefined) return status;
+  setVariable(machine, optionName('errexit'), false);
+  return machine.each(status, (code) => {
+    setVariable(machine, STATUS, code);
+    runTrap(machine, 'EXIT');
+    return code;
+  });
+}
+
+export const shell: Language = {
+  dialect: (source) => (isForDash(source) ? 'dash' : 'bash'),
+  lower: (source) => lowerShell(source.text, isForDash(source)),
+  main,
+  global,
+  functions: {},
+  constants: {},
+  none: undefined,
+};

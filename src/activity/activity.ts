@@ -56,6 +56,8 @@ export interface Culprit {
 export interface Report {
   /** The file that the user opened. */
   debugLog?: string;
+  /** The user's release of Claude Code, whose filters apply to a text that is tried. */
+  version?: string;
   /** Of the most recently active running conversation. */
   streak?: LiveStreak;
   /** Most recently active first. */
@@ -94,7 +96,7 @@ function culpritsIn({ suggestions, subagents }: Findings): [LoggedHook, Culprit]
   return [...culprits.values()].sort((one, other) => repeatsOf(other) - repeatsOf(one));
 }
 
-export function activityOf(findings: Findings, watched: Watched): Activity {
+export function activityOf(findings: Findings, version: string | undefined, watched: Watched): Activity {
   const { debugLog, conversations, suggestions, subagents, skipped } = findings;
   const turns = conversations.flatMap((conversation) => conversation.turns);
   const path = pathOf(turns);
@@ -103,6 +105,7 @@ export function activityOf(findings: Findings, watched: Watched): Activity {
     ({ at, requests, repeats, hooks: namesOf(hooks), ...tokens });
   return {
     debugLog,
+    version,
     streak: conversations.find(({ running }) => running)?.streak,
     conversations: conversations.map((conversation) => ({
       ...conversation,
@@ -120,6 +123,7 @@ export function activityOf(findings: Findings, watched: Watched): Activity {
   };
 }
 
-export function reportOf({ debugLog, streak, conversations, path, totals, suggestions, subagents, culprits, skipped }: Activity): Report {
-  return { debugLog, streak, conversations, path, totals, suggestions, subagents, culprits, skipped };
+export function reportOf(activity: Activity): Report {
+  const { debugLog, version, streak, conversations, path, totals, suggestions, subagents, culprits, skipped } = activity;
+  return { debugLog, version, streak, conversations, path, totals, suggestions, subagents, culprits, skipped };
 }

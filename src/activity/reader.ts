@@ -61,7 +61,7 @@ export class ActivityReader {
       const findings = request.debugLog === undefined
         ? await this.readConversations(request, workspace, reading, onProgress)
         : await readDebugLog(path.resolve(request.folder, request.debugLog), workspace, reading, onProgress);
-      return activityOf(findings, reading.watched);
+      return activityOf(findings, request.version, reading.watched);
     });
   }
 

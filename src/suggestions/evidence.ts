@@ -13,8 +13,6 @@ const LATEST_REPLY_MS = 120_000;
 /** The replies of one background run, oldest first. A loop has several, and the first is the suggestion. */
 export type Fork = [Reply, ...Reply[]];
 
-const passes = ([{ text }]: Fork): boolean => applyFilters(text).shown !== null;
-
 function forksByPrompt(replies: Reply[]): Map<string | undefined, Fork[]> {
   const forks = new Map<string, Fork>();
   for (const reply of replies) {
@@ -34,6 +32,7 @@ export function recordedSuggestions(turns: TranscriptTurn[], replies: Reply[]): 
   const found = new Map<TranscriptTurn, Fork>();
   for (const [index, turn] of turns.entries()) {
     const forks = (turn.promptId && byPrompt.get(turn.promptId)) || [];
+    const passes = ([{ text }]: Fork): boolean => applyFilters(text, turn.version).shown !== null;
     const sinceReply = ([{ at }]: Fork): number => at - (turn.reply?.at ?? Infinity);
     const endedEarly = (fork: Fork): boolean => sinceReply(fork) < -CLOCK_SLACK_MS;
 

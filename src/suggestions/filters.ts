@@ -1,10 +1,14 @@
 // What Claude Code does to the model's reply before showing it. The rules come from measured outcomes; the names are reported.
 
+/** The release with which each rule began. The one before it was measured too. */
+const SINCE = { angleBracketsAreAsides: '2.1.326', punctuationIsIgnored: '2.1.329', invisiblesAreRemoved: '2.1.346' } as const;
+type Has = (rule: keyof typeof SINCE) => boolean;
+
 export interface Filter {
   name: string;
   /** Completes "dropped, because …". */
   because: string;
-  drops: (text: string) => boolean;
+  drops: (text: string, has: Has) => boolean;
 }
 
 export type Filtered = { shown: string; filter: null; because?: undefined } | { shown: null; filter: string; because: string };
@@ -47,15 +51,17 @@ function peel(text: string): { before: string; core: string; after: string } {
   return { before: text.slice(0, index), core, after: text.slice(index + core.length) };
 }
 
-function isAside(text: string): boolean {
-  const { before, core, after } = peel(text);
+function isAside(text: string, has: Has): boolean {
+  const { before, core, after } = has('punctuationIsIgnored') ? peel(text) : { before: text.charAt(0), core: text.slice(1, -1), after: text.slice(-1) };
   const encloses = (pair: string): boolean => before.includes(pair.charAt(0)) && after.includes(pair.charAt(1));
-  return BRACKETS.some(encloses) || (encloses('<>') && !/[<>]/.test(core));
+  if (/[\n\r\u2028\u2029]/.test(core)) return false;
+  return BRACKETS.some(encloses) || (has('angleBracketsAreAsides') && encloses('<>') && !/[<>]/.test(core));
 }
 
-function isAboutSilence(text: string): boolean {
-  return /^(?:nothing found$|nothing to suggest|no suggestion)/i.test(peel(text).core) || anyOf(
-    /^[^a-z\d]*silence[^a-z\d]*$|\bsilence is\b|\bstay(?:s|ing)? silent\b/i,
+function isAboutSilence(text: string, has: Has): boolean {
+  const words = has('punctuationIsIgnored') ? peel(text).core.replaceAll('_', '-') : text;
+  return /^(?:nothing found\.?$|nothing to suggest|no suggestion|\W*silence\W*$)/i.test(words) || anyOf(
+    /\bsilence is\b|\bstay(?:s|ing)? silent\b/i,
     /^\P{L}*(?:沉默|静默|沈黙|침묵|(?:[没沒]有?|无)建[议議]|(?:提案|特に)なし|(?:提案は|特に)ありません|(?:제안|해당)\s*없음)\P{L}*$/u,
   )(text);
 }
@@ -67,7 +73,7 @@ function isLoneWord(text: string): boolean {
 
 /** In order: the first that matches drops the reply. */
 export const FILTERS: readonly Filter[] = [
-  { name: 'empty', because: 'it has no letter or digit', drops: (text) => !ALPHANUMERIC.test(text) },
+  { name: 'empty', because: 'it has no letter or digit', drops: (text, has) => (has('punctuationIsIgnored') ? !ALPHANUMERIC.test(text) : !text) },
   {
     name: 'done',
     because: 'it reads as the model signing off',
@@ -105,9 +111,11 @@ export const FILTERS: readonly Filter[] = [
   },
 ];
 
-export function applyFilters(reply: string): Filtered {
-  const visible = reply.replace(LINE_BREAKS, '\n').replace(INVISIBLE, '').trim();
+/** With no version, the newest rules apply. */
+export function applyFilters(reply: string, version?: string): Filtered {
+  const has: Has = (rule) => version === undefined || version.localeCompare(SINCE[rule], 'en', { numeric: true }) >= 0;
+  const visible = (has('invisiblesAreRemoved') ? reply.replace(LINE_BREAKS, '\n').replace(INVISIBLE, '') : reply).trim();
   const text = (TAGGED.exec(visible)?.[2] ?? visible).trim().replace(LABEL, '').trim();
-  const hit = FILTERS.find(({ drops }) => drops(text));
+  const hit = FILTERS.find(({ drops }) => drops(text, has));
   return hit ? { shown: null, filter: hit.name, because: hit.because } : { shown: text, filter: null };
 }

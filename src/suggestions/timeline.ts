@@ -113,7 +113,7 @@ function fateWithoutReply(turn: TranscriptTurn, next: TranscriptTurn | undefined
 
 function fateOf(turn: TranscriptTurn, next: TranscriptTurn | undefined, evidence: Evidence, state: State): Fate & Pick<Turn, 'text' | 'filter'> {
   const { fork, logged, tellsShown } = evidence;
-  const filtered = fork && applyFilters(fork[0].text);
+  const filtered = fork && applyFilters(fork[0].text, turn.version);
   const text = (filtered?.shown ?? fork?.[0].text)?.slice(0, TEXT_LENGTH);
   if (next?.source === 'accepted') return { ...USED, text: text ?? next.prompt };
   if (filtered?.filter && !logged?.shown) {

@@ -11,6 +11,7 @@ const PROGRESS_DELAY_MS = 150;
 const progress = element('progress', { max: '1', 'aria-label': 'Reading', hidden: 'hidden' });
 const content = element('div', 'content', element('p', 'empty muted', 'Reading…'));
 const notes = element('footer', 'muted');
+const { box, useVersion } = trial();
 let progressTimer: number | undefined;
 
 function emptyState({ report: { debugLog }, recording }: Page): HTMLElement {
@@ -58,9 +59,11 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToView>) => 
   const json = JSON.stringify(message);
   if (json === drawn) return;
   drawn = json;
-  if (message.kind === 'error') draw(failure(message.message), []);
-  if (message.kind === 'page') draw(body(message.page), footnotes(message.page.report));
+  if (message.kind === 'error') return draw(failure(message.message), []);
+  if (message.kind !== 'page') return;
+  draw(body(message.page), footnotes(message.page.report));
+  useVersion(message.page.report.version);
 });
 
-document.body.append(progress, element('main', '', content, trial(), notes));
+document.body.append(progress, element('main', '', content, box, notes));
 send({ kind: 'ready' });

@@ -2,13 +2,16 @@
 import { applyFilters, FILTERS } from '../suggestions/filters';
 import { element, memory, remember, section } from './dom';
 
-export function trial(): HTMLElement {
-  const input = element('textarea', { rows: '1', spellcheck: 'false', 'aria-label': 'A reply to try', placeholder: 'looks good, ship it' });
+/** It is built once, so that a redraw never disturbs typing. */
+export function trial(): { box: HTMLElement; useVersion: (version?: string) => void } {
+  let version: string | undefined;
+  const whose = element('span', 'muted');
+  const input = element('textarea', { rows: '1', spellcheck: 'false', 'aria-label': 'A reply to try', placeholder: 'Try: looks good, ship it' });
   const result = element('p', { class: 'outcome', role: 'status' });
   const chips = FILTERS.map(({ name, because }) => element('li', { title: `Drops a reply when ${because}` }, name));
 
   const update = (): void => {
-    const { shown, filter, because } = applyFilters(input.value);
+    const { shown, filter, because } = applyFilters(input.value, version);
     const isBlank = input.value === '';
     const hit = filter === null ? FILTERS.length : FILTERS.findIndex(({ name }) => name === filter);
     chips.forEach((chip, index) => (chip.className = isBlank || index > hit ? '' : index === hit ? 'hit' : 'passed'));
@@ -23,5 +26,13 @@ export function trial(): HTMLElement {
     update();
   });
   update();
-  return section('trial', 'Try the filters', undefined, element('div', 'card', input, result, element('ol', 'filters', ...chips)));
+  return {
+    box: section('trial', 'Try the filters', whose, element('div', 'card', input, result, element('ol', 'chips', ...chips))),
+    useVersion(known) {
+      if (known === version) return;
+      version = known;
+      whose.textContent = version ? `as in Claude Code ${version}` : '';
+      update();
+    },
+  };
 }

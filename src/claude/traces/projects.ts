@@ -11,9 +11,9 @@ const nameOf = (folder: string): string => folder.replace(/[^a-zA-Z0-9]/g, '-').
 /** Claude Code sees its working directory with links resolved. */
 export function realFolder(folder: string): string {
   try {
-    return fs.realpathSync.native(folder).normalize();
+    return fs.realpathSync.native(folder);
   } catch {
-    return path.resolve(folder).normalize();
+    return path.resolve(folder);
   }
 }
 

@@ -1,4 +1,5 @@
 import { type JsonObject, objectOr } from '../json-document';
+import { versionIn } from '../releases';
 import { excerpt, type LineSink, Tail } from './tail';
 import { parseObject, textOf, type Tokens, tokensOf } from './values';
 
@@ -21,6 +22,7 @@ export interface FinalReply {
 
 export interface TranscriptTurn {
   promptId?: string;
+  version?: string;
   at: number;
   prompt: string;
   /** `automatic` was queued earlier or sent by Claude Code, so it says nothing of the suggestion before it. */
@@ -110,6 +112,7 @@ export class Transcript implements LineSink {
     const { promptSource: source, entrypoint = 'cli' } = line;
     const turn: TranscriptTurn = {
       promptId: textOf(line.promptId),
+      version: versionIn(line.version),
       at,
       prompt: excerpt(prompt, PROMPT_LENGTH),
       source: source === 'suggestion_accepted' ? 'accepted' : source === 'system' || source === 'queued' ? 'automatic' : 'typed',

@@ -39,7 +39,6 @@ function run(invocation: Invocation, sources: Sources, agentType: string, repeat
     const status = launch(machine, { argv: commandLine(invocation), env, cwd: invocation.cwd, streams: new Map(streams.entries()) });
     return { ...judge(machine, streams[1]!.value, streams[2]!.value, status), machine };
   } catch (error) {
-    if (process.env.FLOW_DEBUG && !(error instanceof LimitReached)) console.error(error);
     const reason = error instanceof LimitReached ? error.message : 'its code is too complex to follow';
     return { continues: 'unknown', halts: false, unread: { reason, trail: [{ note: 'cannot be followed' }] }, machine };
   }

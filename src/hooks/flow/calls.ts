@@ -6,7 +6,7 @@ import { Scope } from './scope';
 import { ANY, hasHole, SETTING } from './text';
 import { create, newList, readKey, shapeOf, writeKey } from './things';
 import {
-  type Atom, atomText, builtin, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf,
+  type Atom, atomText, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf,
   type Thing, union, unknown, type Value,
 } from './values';
 
@@ -30,12 +30,13 @@ export function libraryMember(machine: Machine, parent: Library, name: string): 
   return constant ? constant(machine, parent) : { ...parent, name: full };
 }
 
-function inherited(thing: Thing, name: Atom): Value {
-  const own = readKey(thing, name);
+function inherited(machine: Machine, thing: Thing, name: Atom): Value {
+  const stored = readKey(thing, name);
+  const own = stored === undefined ? machine.process.moduleScopes.get(thing)?.find(atomText(name))?.value : stored;
   if (own !== undefined) return own;
   for (const parent of thing.parents ?? []) {
     const found = map(parent, (atom) => {
-      if (is(atom, 'thing')) return inherited(atom, name);
+      if (is(atom, 'thing')) return inherited(machine, atom, name);
       return is(atom, 'library') && atom.unread ? atom : undefined;
     });
     if (found !== undefined) return found;
@@ -59,12 +60,7 @@ function thingMember(machine: Machine, thing: Thing, key: Atom): Value {
   const { fields } = shapeOf(thing);
   const described = typeof key === 'string' && !fields.has(name) ? tableMember(machine, thing.tag, name, thing) : NOTHING;
   if (described !== NOTHING) return described;
-  if (thing.tag === 'module') {
-    const scope = machine.process.moduleScopes.get(thing);
-    const cell = fields.has(name) ? undefined : scope?.find(name);
-    if (cell) return cell.value;
-  }
-  const value = bound(machine, inherited(thing, key), thing, thing.tag === 'super' ? fields.get('<self>') : thing);
+  const value = bound(machine, inherited(machine, thing, key), thing, thing.tag === 'super' ? fields.get('<self>') : thing);
   if (value !== undefined || typeof key !== 'string') return value;
   // A library object has more members than its table lists.
   return ['record', 'instance', 'class', 'module', 'error'].includes(thing.tag) ? undefined : unknownMethod(thing);
@@ -130,6 +126,8 @@ export function callValue(machine: Machine, callee: Value, call: Call): Value {
 }
 
 function instantiate(machine: Machine, type: Thing, call: Call): Value {
+  const special = shapeOf(type).fields.get('<call>');
+  if (special) return callValue(machine, special, call);
   const instance = create(machine, 'instance', {}, [type]);
   const initializer = thingMember(machine, instance, machine.process.language.initializer);
   if (initializer !== undefined) callValue(machine, initializer, call);
@@ -167,5 +165,3 @@ function callClosure(machine: Machine, { code, scope, self }: Closure, call: Cal
     return yielded ?? result;
   }, code);
 }
-
-export const constantFunction = (value: Value): Value => builtin(() => value);

@@ -29,5 +29,6 @@ export type LanguageName = 'shell' | 'javascript' | 'python';
 /* eslint-disable @typescript-eslint/no-unsafe-member-access -- an adapter and its parser load only when needed */
 export function loadLanguage(name: LanguageName): Language {
   if (name === 'shell') return require('../languages/shell/language').shell as Language;
-  throw new Error(`No adapter for ${name}`);
+  if (name === 'python') return require('../languages/python/language').python as Language;
+  return require('../languages/javascript/language').javascript as Language;
 }

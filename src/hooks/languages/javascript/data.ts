@@ -1,0 +1,175 @@
+// Text, lists, records and JSON.
+import { callsBack, invoke, readMember } from '../../flow/calls';
+import { forEach } from '../../flow/control';
+import { parseJson, stringify } from '../../flow/json';
+import {
+  anyElement, collect, entriesOf, filterList, findMatch, firstElement, includesText, mapList, prefixed, push, replaceText, returnsFirst, returnsSelf,
+  shuffled, slice, splitText, takeElement, textMethod, textTest,
+} from '../../flow/library';
+import type { Machine } from '../../flow/machine';
+import { contains, equals, toNumber, truthOf } from '../../flow/operators';
+import { compile, escapeRegex, matches } from '../../flow/patterns';
+import { hasHole, NUMBER } from '../../flow/text';
+import {
+  append, assignFields, create, elementsOf, field, isList, isTagged, joinElements, newList, newRecord, reshape, writeKey,
+} from '../../flow/things';
+import {
+  derived, EITHER, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf, type Thing, union, unknown,
+  type Value,
+} from '../../flow/values';
+import { iterable } from './events';
+import { makeRegex } from './operators';
+
+function regexOf(value: Value, flags = ''): RegExp | undefined {
+  if (isTagged(value, 'regex')) return compile(oneText(field(value, 'source')), oneText(field(value, 'flags')));
+  return typeof value === 'string' ? compile(escapeRegex(value), flags) : undefined;
+}
+
+const text = (): Record<string, Native> => prefixed('string', {
+  'toString valueOf normalize padEnd padStart': returnsSelf,
+  trim: textMethod((each) => each.trim()),
+  trimEnd: textMethod((each) => each.trimEnd()),
+  trimStart: textMethod((each) => each.trimStart()),
+  'toLowerCase toLocaleLowerCase': textMethod((each) => each.toLowerCase()),
+  toUpperCase: textMethod((each) => each.toUpperCase()),
+  repeat: textMethod((each) => each + holeFrom()),
+  concat: textMethod((each, others) => each + others.join('')),
+  includes: includesText,
+  startsWith: textTest((part) => `^${part}`),
+  endsWith: textTest((part) => `${part}$`),
+  indexOf: textMethod((each, [part = '']) => (hasHole(each + part) ? unknown(NUMBER) : each.indexOf(part))),
+  'slice substring': (machine, [start, end], { self }) => slice(machine, self, start, end),
+  split: (machine, [separator], { self }) => mapText(self, (each) => splitText(machine, each, typeof separator === 'string' ? separator : regexOf(separator))),
+  replace: (_, [pattern, replacement], { self }) => replaceText(regexOf(pattern), self, replacement),
+  replaceAll: (_, [pattern, replacement], { self }) => replaceText(regexOf(pattern, 'g'), self, replacement),
+  match(machine, [pattern], { self }) {
+    const found = findMatch(machine, regexOf(pattern), self, 'list');
+    return regexOf(pattern)?.global ? map(found, (atom) => atom && newList(machine, [holeFrom()], holeFrom())) : withGroups(machine, found);
+  },
+});
+
+function withGroups(machine: Machine, match: Value): Value {
+  for (const atom of optionsOf(match)) if (is(atom, 'thing')) writeKey(machine, atom, 'groups', derived());
+  return match;
+}
+
+const passing = (machine: Machine, list: Value, test: Value): Thing => filterList(machine, list, (item, index) => invoke(machine, test, item, index));
+
+function flatten(machine: Machine, list: Value): Value {
+  const flat = newList(machine, []);
+  forEach(machine, elementsOf(list), (item) =>
+    append(machine, flat, optionsOf(item).some(isList) ? elementsOf(item) : { items: [item], rest: NOTHING }));
+  return flat;
+}
+
+const indexOf: Native = (machine, [wanted], { self }) => {
+  const { items, rest } = elementsOf(self);
+  const truths = items.map((item) => equals(machine, item, wanted));
+  return rest === NOTHING && !truths.includes(undefined) ? truths.indexOf(true) : unknown(NUMBER);
+};
+
+const lists = (): Record<string, Native> => prefixed('list', {
+  'push add': push,
+  unshift: (machine, args, { self }) => void reshape(machine, self as Thing, { items: [...args, ...elementsOf(self).items] }),
+  shift: takeElement('first'),
+  pop: takeElement('last'),
+  at: (machine, [index], { self }) => readMember(machine, self, index),
+  'includes has': (machine, [wanted], { self }) => contains(machine, self, wanted),
+  indexOf,
+  join: (_, [separator = ','], { self }) => joinElements(self, separator),
+  slice: (machine, [start, end], { self }) => slice(machine, self, start, end),
+  concat: (machine, args, { self }) => flatten(machine, newList(machine, [self, ...args])),
+  'sort reverse toSorted toReversed': (machine, _, { self }) => shuffled(machine, self),
+  'splice delete': (machine, args, { self }) => {
+    const { items, rest } = elementsOf(self);
+    reshape(machine, self as Thing, { items: [], rest: union([...items, rest, ...args.slice(2)]) });
+    return self;
+  },
+  forEach: (machine, [each], { self }) => void forEach(machine, elementsOf(self), (item, index) => invoke(machine, each, item, index)),
+  map: (machine, [change], { self }) => mapList(machine, self, change),
+  flatMap: (machine, [change], { self }) => flatten(machine, mapList(machine, self, change)),
+  flat: (machine, _, { self }) => flatten(machine, self),
+  filter: (machine, [test], { self }) => passing(machine, self, test),
+  find: (machine, [test], { self }) => firstElement(passing(machine, self, test), undefined),
+  some: (machine, [test], { self }) => fromTruth(anyElement(machine, mapList(machine, self, test))),
+  every: (machine, [test], { self }) => fromTruth(not(anyElement(machine, mapList(machine, self, test), false))),
+  entries: (machine, _, { self }) => collect(machine, self, (item, index, add) => add(newList(machine, [index, item]))),
+  'values keys': returnsSelf,
+  reduce(machine, [step, ...initial], { self }) {
+    const total = newRecord(machine, { value: initial.length > 0 ? initial[0] : derived() });
+    forEach(machine, elementsOf(self), (item, index) => writeKey(machine, total, 'value', invoke(machine, step, field(total, 'value'), item, index)));
+    return field(total, 'value');
+  },
+});
+
+function fromEntries(machine: Machine, entries: Value): Thing {
+  const record = create(machine, 'record');
+  forEach(machine, elementsOf(entries), (pair) => writeKey(machine, record, field(pair, 0), field(pair, 1)));
+  return record;
+}
+
+const views: Record<string, (machine: Machine, record: Value) => Value> = {
+  keys: (machine, record) => entriesOf(machine, record, (key) => key),
+  values: (machine, record) => entriesOf(machine, record, (_, value) => value),
+  entries: (machine, record) => entriesOf(machine, record, (key, value) => newList(machine, [key, value])),
+};
+const storeOf = (self: Value): Thing => field(self, '<entries>') as Thing;
+const copyOf = (machine: Machine, list: Value): Value => {
+  const { items, rest } = elementsOf(iterable(machine, list));
+  return newList(machine, items, rest);
+};
+const newError: Native = (machine, [message]) => newRecord(machine, { message, stack: derived() }, 'error');
+
+export const dataFunctions = (): Record<string, Native> => ({
+  ...text(),
+  ...lists(),
+  ...Object.fromEntries(Object.entries(views).flatMap(([name, view]): [string, Native][] => [
+    [`Object.${name}`, (machine, [record]) => view(machine, record)],
+    [`map.${name}`, (machine, _, { self }) => view(machine, storeOf(self))],
+  ])),
+  ...prefixed('', {
+    'JSON.parse': (machine, [source]) => parseJson(machine, source, 'SyntaxError'),
+    'JSON.stringify': (machine, [value, , indent]) => stringify(machine, value, indent !== undefined),
+    'String Buffer.from decoder.decode encoder.encode': (_, [value]) => textOf(value),
+    'Buffer.concat': (_, [chunks]) => joinElements(chunks, ''),
+    TextDecoder: (machine) => create(machine, 'decoder'),
+    TextEncoder: (machine) => create(machine, 'encoder'),
+    'Number parseInt parseFloat Number.parseInt Math.floor Math.round': (_, [value]) => toNumber(value),
+    'Date.now Math.max Math.min Math.random Math.abs Math.ceil': () => unknown(NUMBER),
+    Boolean: (machine, [value]) => fromTruth(truthOf(machine, value)),
+    'Number.isInteger Number.isFinite': (_, [value]) => map(value, (atom) => (isKnown(atom) ? Number.isFinite(atom) : EITHER)),
+    'Array.isArray': (_, [value]) => map(value, (atom) => (is(atom, 'unknown') ? EITHER : isList(atom))),
+    'Buffer.isBuffer': () => false,
+    'Array.from': (machine, [list, change]) => (change ? mapList(machine, copyOf(machine, list), change) : copyOf(machine, list)),
+    Set: (machine, [list]) => copyOf(machine, list),
+    'Map WeakMap': (machine, [entries]) => newRecord(machine, { '<entries>': fromEntries(machine, entries) }, 'map'),
+    'map.get': (_, [key], { self }) => map(key, (atom) => field(storeOf(self), oneText(atom))),
+    'map.has': (machine, [key], { self }) => contains(machine, storeOf(self), textOf(key)),
+    'map.set map.delete': (machine, [key, value], { self }) => void writeKey(machine, storeOf(self), textOf(key), value),
+    'Object.fromEntries': (machine, [entries]) => fromEntries(machine, entries),
+    'Object.freeze Object.seal structuredClone': returnsFirst,
+    'Object.create': (machine) => create(machine, 'record'),
+    'Object.assign': (machine, [target, ...sources]) => machine.each(target, (atom) => {
+      if (is(atom, 'thing')) for (const source of sources) assignFields(machine, atom, source);
+      return atom;
+    }),
+    'Object.defineProperty': (machine, [target, key, description]) => {
+      const getter = field(description, 'get');
+      const value = is(getter, 'closure') ? { ...getter, code: { ...getter.code, self: 'this', role: 'getter' } } as const : field(description, 'value');
+      if (is(target, 'thing')) writeKey(machine, target, key, value);
+      return target;
+    },
+    'Object.hasOwn Object.prototype.hasOwnProperty.call': (machine, [record, key]) => contains(machine, record, key),
+    'record.hasOwnProperty': (machine, [key], { self }) => contains(machine, self, key),
+    'Error TypeError RangeError SyntaxError': newError,
+    RegExp: (machine, args) => makeRegex(machine, args, []),
+    'regex.test': (_, [subject], { self }) => mapText(subject, (each) => fromTruth(matches(regexOf(self), each))),
+    // A global expression keeps its place between calls, which is not modelled.
+    'regex.exec': (machine, [subject], { self }) => withGroups(machine, findMatch(machine, regexOf(self)?.global ? undefined : regexOf(self), subject, 'list')),
+    'function.call': (machine, [target, ...args], { self }) => invoke(machine, is(self, 'closure') ? { ...self, self: self.code.self && target } : self, ...args),
+    'function.apply': (machine, [, args], { self }) => invoke(machine, self, ...elementsOf(args).items),
+    'function.bind': (_, [target], { self }) => (is(self, 'closure') && self.code.self ? { ...self, self: target } : self),
+    'unknown.toString unknown.trim': (_, __, { self }) => textOf(self),
+    'unknown.forEach': callsBack,
+  }),
+});

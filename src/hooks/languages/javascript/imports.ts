@@ -1,0 +1,89 @@
+// `import` and `require`.
+import { readMember } from '../../flow/calls';
+import { fail } from '../../flow/control';
+import type { Operation } from '../../flow/form';
+import { readFile } from '../../flow/library';
+import type { Machine } from '../../flow/machine';
+import { loadModule, unreadLibrary } from '../../flow/modules';
+import { resolvePath } from '../../flow/paths';
+import type { Source } from '../../flow/sources';
+import { hasHole } from '../../flow/text';
+import { field, isTagged, newRecord, writeKey } from '../../flow/things';
+import { atomText, builtin, derived, is, library, map, oneText, textsOf, type Thing, union, type Value } from '../../flow/values';
+
+/** The variable that holds the module being run. */
+export const MODULE = '<module>';
+
+const builtIn = /^(?:assert|async_hooks|buffer|child_process|console|constants|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|sqlite|stream|string_decoder|timers|tls|tty|url|util|v8|zlib|bun)(?:[/:]|$)/;
+/** Packages that neither print an answer nor end the process. */
+const harmless = /^(?:dotenv|js-yaml|yaml|zod|ajv|chalk|picocolors|kleur|glob|fast-glob|minimatch|micromatch|picomatch|uuid|nanoid|lodash|semver|axios|node-fetch|undici|ws|gray-matter|better-sqlite3|sqlite3|sql\.js|pg|redis|ioredis|node-notifier|date-fns|dayjs|jsonc-parser|proper-lockfile|toml|smol-toml|simple-git|openai|@anthropic-ai\/sdk|@opentelemetry\/[\w-]+|@supabase\/[\w-]+|@sentry\/[\w-]+|posthog-node)(?:\/|$)/;
+const endings = ['', '.js', '.ts', '.mjs', '.cjs', '.json', '.tsx', '.mts', '/index.js', '/index.ts'];
+
+export function ownFile(machine: Machine): Value {
+  const { file } = machine.scope.source;
+  return file ? machine.sources.realPath(file) : resolvePath(machine, '[eval]');
+}
+
+export function runModule(machine: Machine, source: Source): Value {
+  return loadModule(machine, source, (module, scope) => {
+    const exports = newRecord(machine, {});
+    writeKey(machine, module, '<commonjs>', newRecord(machine, { exports }));
+    machine.process.slot('main', () => field(module, '<commonjs>'));
+    const variables = { [MODULE]: module, module: field(module, '<commonjs>'), exports };
+    for (const [name, value] of Object.entries(variables)) machine.store.write(scope.declare(name), value);
+  });
+}
+
+const isCommonJs = (machine: Machine, module: Thing): boolean => !/(?:^|[;}])\s*export[\s{*]/m.test(machine.process.moduleScopes.get(module)!.source.text);
+
+type How = 'import' | 'require' | 'effect';
+
+function importFile(machine: Machine, file: string, how: How): Value {
+  if (file.endsWith('.json')) return derived(readFile(machine, file, 'Error'));
+  const source = machine.sources.load(machine.sources.realPath(file));
+  if (typeof source === 'string') return unreadImport(machine, `a file that it imports ${source}`, how);
+  return map(runModule(machine, source), (module) => (is(module, 'thing') && isCommonJs(machine, module) ? field(field(module, '<commonjs>'), 'exports') : module));
+}
+
+function unreadImport(machine: Machine, reason: string, how: How): Value {
+  const unread = unreadLibrary(machine, 'file', reason);
+  // An import that binds nothing is there for what it does.
+  if (how === 'effect' || machine.scope.source.text.slice(machine.at?.start).search(/^(?:await )?(?:import|require)\(/) === 0) machine.doubt(unread.unread!);
+  return unread;
+}
+
+export function importModule(machine: Machine, specifier: Value, how: How, from: Value = ownFile(machine)): Value {
+  const { sources } = machine;
+  const folder = sources.path.dirname(oneText(from));
+  const isFile = (name: string): boolean => /^(?:\.|\/|[a-z]:[\\/])/i.test(name);
+  const find = (name: string): string | undefined => {
+    if (hasHole(name) || !isFile(name)) return undefined;
+    const file = sources.resolve(folder, name);
+    return [...endings.map((ending) => file + ending), file.replace(/\.([cm]?)js(x?)$/, '.$1ts$2')].find((each) => sources.hasFile(each));
+  };
+  const names = textsOf(specifier).map((name) => name.replace(/^(?:node:|npm:|file:\/\/(?:\/(?=\w:))?)/, '').replace(/\?.*/, ''));
+  const found = names.map(find).filter((file) => file !== undefined);
+  if (found.length > 0) return machine.each(union(found), (file) => importFile(machine, atomText(file), how));
+  return machine.each(union(names), (atom) => {
+    const name = atomText(atom);
+    if (name.endsWith('.json')) return importFile(machine, name, how);
+    if (builtIn.test(name) || harmless.test(name)) return library(name.replace(/^bun$/, 'Bun').replace(/\/(?:posix|strict)$/, '').replace('/', '.'));
+    if (name === 'fs-extra') return library('fs');
+    if (hasHole(name)) return unreadImport(machine, 'it imports a file that is known only at run time', how);
+    if (!isFile(name)) return unreadImport(machine, `it uses the package ${name.split('/', name.startsWith('@') ? 2 : 1).join('/')}, which is not read`, how);
+    return machine.when(machine.process.catchers > 0 ? undefined : false, () => fail(machine, 'Error'), () => unreadImport(machine, 'a file that it imports is missing', how));
+  });
+}
+
+export const requireFrom = (from: Value): Value => builtin((machine, [name]) => importModule(machine, name, 'require', oneText(from).replace(/^file:\/\//, '')));
+
+export const defaultExport: Operation = (machine, [module]) => map(module, (atom) => {
+  const own = is(atom, 'thing') ? readMember(machine, atom, 'default') : undefined;
+  return isTagged(atom, 'module') ? own : own ?? atom;
+});
+
+export const exportAll: Operation = (_, [module, other]) => {
+  const own = module as Thing;
+  own.parents = [...own.parents ?? [], other];
+  return undefined;
+};

@@ -1,0 +1,57 @@
+// JavaScript's operators, and the syntax that needs help at run time.
+import { invoke, readMember, YIELDED } from '../../flow/calls';
+import { readVariable } from '../../flow/evaluate';
+import type { Operation } from '../../flow/form';
+import { arithmetic, compare, contains, equals, isNullish, isOrder, toNumber } from '../../flow/operators';
+import { ANY, NUMBER, POSITIVE, SETTING } from '../../flow/text';
+import { append, create, elementsOf, newRecord, shapeOf } from '../../flow/things';
+import {
+  type Atom, concat, EITHER, fromTruth, is, isPrimitive, map, map2, not, NOTHING, optionsOf, TEXT, type Thing, unknown, type Value,
+} from '../../flow/values';
+
+const isTextual = (atom: Atom): boolean => typeof atom === 'string' || (is(atom, 'thing') && shapeOf(atom).fields.has(TEXT));
+
+function descendsFrom(atom: Atom, type: Value): boolean {
+  return is(atom, 'thing') && (atom.parents ?? []).some((parent) => parent === type || optionsOf(parent).some((each) => descendsFrom(each, type)));
+}
+
+export function binary(operator: string): Operation {
+  switch (operator) {
+    case '===': return (machine, [a, b]) => fromTruth(equals(machine, a, b));
+    case '!==': return (machine, [a, b]) => fromTruth(not(equals(machine, a, b)));
+    case '==': case '!=': return (machine, [a, b]) => map2(a, b, (x, y) => {
+      const same = isNullish(y) ? isNullish(x) : equals(machine, x, y);
+      return fromTruth(operator === '==' ? same : not(same));
+    });
+    case '+': return (machine, [a, b]) => map2(a, b, (x, y) => (isTextual(x) || isTextual(y) ? concat(x, y) : arithmetic(machine, '+', x, y)));
+    case 'in': return (machine, [key, object]) => contains(machine, object, key);
+    case 'instanceof': return (_, [value, type]) => map(value, (atom) => {
+      if (isPrimitive(atom)) return false;
+      return is(type, 'thing') && is(atom, 'thing') ? descendsFrom(atom, type) : EITHER;
+    });
+    default: return (machine, [a, b]) => (isOrder(operator) ? compare(operator, a, b) : arithmetic(machine, operator, a, b));
+  }
+}
+
+export const typeOf: Operation = (_, [value]) => map(value, (atom) => {
+  if (isPrimitive(atom)) return atom === SETTING ? ANY : typeof atom;
+  if (is(atom, 'unknown')) return atom.hole === NUMBER || atom.hole === POSITIVE ? 'number' : ANY;
+  return is(atom, 'thing') ? (atom.tag === 'class' ? 'function' : 'object') : is(atom, 'library') ? ANY : 'function';
+});
+
+export const numeric: Operation = (_, [value]) => toNumber(value);
+export const template: Operation = (_, parts) => concat(...parts);
+export const unknownValue: Operation = () => unknown();
+export const makeRegex: Operation = (machine, [source, flags]) => newRecord(machine, { source, flags: flags ?? '' }, 'regex');
+
+export const makeClass: Operation = (machine, [members, parent]) =>
+  create(machine, 'class', { fields: shapeOf(members as Thing).fields }, parent === undefined ? [] : [parent]);
+
+/** Calls a parent class's member on the current object. */
+export const callParent: Operation = (machine, [parent, key, self, args]) => {
+  const method = map(readMember(machine, parent, key), (atom) => (is(atom, 'closure') ? { ...atom, self } : atom));
+  return invoke(machine, method, ...elementsOf(args).items);
+};
+
+export const yieldValue = (all: boolean): Operation => (machine, [value]) =>
+  void append(machine, readVariable(machine, YIELDED) as Thing, all ? elementsOf(value) : { items: [value], rest: NOTHING });

@@ -1,0 +1,65 @@
+import { libraryMember } from '../../flow/calls';
+import { evaluate } from '../../flow/evaluate';
+import { MODULE } from '../../flow/interpreters';
+import type { Language } from '../../flow/language';
+import { launch, runUnread } from '../../flow/launch';
+import type { Machine } from '../../flow/machine';
+import { lower, type Source } from '../../flow/sources';
+import { field, isTagged, newRecord } from '../../flow/things';
+import { derived, filter, library, map, type Native, NOTHING, oneText, optionsOf, type Value } from '../../flow/values';
+import { argparseFunctions } from './argparse';
+import { dataFunctions } from './data';
+import { findModule, runFile } from './imports';
+import { lowerBody } from './statements';
+import { constants, systemFunctions } from './system';
+import { parsePython } from './tree';
+import { truth } from './values';
+
+function runModule(machine: Machine, name: string): Value {
+  const { argv, env, cwd, streams } = machine.process;
+  const parts = name.split('.');
+  const file = [findModule(machine, [...parts, '__main__']), findModule(machine, parts)].find((each) => each?.endsWith('.py'));
+  if (file) {
+    machine.entryScript ??= file;
+    runFile(machine, file, '__main__');
+    return 0;
+  }
+  const start = { argv: [name, ...argv.slice(1)], env, cwd: cwd.value, streams: streams.value };
+  // Tools such as pytest do the same as a module and as a program.
+  return name === 'json.tool' ? launch(machine, { ...start, argv: ['cat', ...argv.slice(1)] })
+    : /^\w+$/.test(name) ? launch(machine, start) : runUnread(machine, start, 'it runs a Python module that was not found');
+}
+
+function runMain(machine: Machine, source: Source): Value {
+  const { process, sources, store, scope } = machine;
+  const module = process.env.get(MODULE);
+  if (module !== undefined) return runModule(machine, oneText(module));
+  if (source.file) {
+    process.slot('script folder', () => sources.path.dirname(sources.realPath(source.file!)));
+    store.write(scope.declare('__file__'), source.file);
+  }
+  store.write(scope.declare('__name__'), '__main__');
+  evaluate(machine, lower(python, source));
+  return 0;
+}
+
+function main(machine: Machine, source: Source): Value {
+  const isExit = (value: Value): boolean => isTagged(value, 'exit');
+  const ended = machine.catching(({ how, value }) => how === 'throw' && optionsOf(value).some(isExit), () => runMain(machine, source));
+  return map(filter(ended, (atom) => !isTagged(atom, 'error')), (atom) => (isExit(atom) ? field(atom, 'code') : atom ?? NOTHING));
+}
+
+const errors = 'Exception ValueError RuntimeError TypeError KeyError OSError FileNotFoundError TimeoutError NotImplementedError ImportError'.split(' ');
+const newError = (type: string): [string, Native] => [type, (machine) => newRecord(machine, { '<type>': type, args: derived() }, 'error')];
+
+export const python: Language = {
+  dialect: () => 'python',
+  lower: ({ text }) => lowerBody(parsePython(text), { outer: new Set() }),
+  main,
+  global: (machine, name) => libraryMember(machine, library(''), name),
+  functions: { ...dataFunctions(), ...systemFunctions(), ...argparseFunctions(), ...Object.fromEntries(errors.map(newError)) },
+  constants,
+  none: null,
+  truth,
+  initializer: '__init__',
+};

@@ -116,9 +116,12 @@ export class ActivityReader {
   }
 }
 
-async function readDebugLog(file: string, workspace: Workspace, reading: Reading, onProgress: (fraction: number) => void): Promise<Findings> {
+async function readDebugLog(
+  file: string, workspace: Workspace, reading: Reading, onProgress: (fraction: number) => void,
+): Promise<Findings> {
   const tail = reading.tail(file, followDebugLog);
-  if ((await reading.catchUpAll([tail], onProgress)).size === 0) throw new Refusal(`${reading.unreadable.get(file) ?? `${file} does not exist`}.`);
+  const read = await reading.catchUpAll([tail], onProgress);
+  if (!read.has(tail)) throw new Refusal(`${reading.unreadable.get(file) ?? `${file} does not exist`}.`);
   const log = tail.sink;
   if (log.entries === 0) {
     const cause = tail.damaged === 0 ? 'it is empty' : 'read as UTF-8, no line of it begins with a time and a level such as [DEBUG]';

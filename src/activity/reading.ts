@@ -52,7 +52,7 @@ export class Reading {
     return read;
   }
 
-  private fail(file: string, reason: string): false {
+  fail(file: string, reason: string): false {
     this.unreadable.set(file, `${file} ${reason}`);
     return false;
   }

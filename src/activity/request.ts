@@ -8,6 +8,8 @@ export interface ActivityRequest {
   running: Session[];
   /** The state of a conversation started now. */
   state: 'on' | 'backed-off' | 'always-on' | 'off' | 'unavailable' | 'not-found' | 'unknown';
+  /** When the file that decides the state was last saved. A conversation that began earlier may have had another state. */
+  stateSince?: number;
   savedStreak: number;
   version?: string;
   /** The recording hook is in effect. */

@@ -1,22 +1,22 @@
 // The words that the view and the command line share.
-import { grouped, rounded, written, writtenWith } from '../suggestions/figures';
+import { rounded, written, writtenWith } from '../suggestions/figures';
 import { plural } from '../suggestions/status';
 import type { Turn } from '../suggestions/timeline';
 import type { Step } from '../suggestions/totals';
 import type { Culprit, Report, Subagent } from './activity';
 
-export const STEPS: Record<Step['name'], { title: string; passed: string; ended: string }> = {
-  switches: { title: 'Switches', passed: 'allowed', ended: 'switched off' },
-  gates: { title: 'Gates', passed: 'requested', ended: 'stopped' },
-  request: { title: 'Request', passed: 'answered', ended: 'without reply' },
-  hooks: { title: 'Hooks', passed: 'came through', ended: 'repeated' },
-  filters: { title: 'Filters', passed: 'shown', ended: 'dropped' },
-  used: { title: 'Used', passed: 'used', ended: 'not used' },
+export const STEPS: Record<Step['name'], { title: string; passed: string; ended: string; unknown: string }> = {
+  switches: { title: 'Switches', passed: 'allowed', ended: 'switched off', unknown: 'none known to be off' },
+  gates: { title: 'Gates', passed: 'requested', ended: 'stopped', unknown: 'none seen to stop' },
+  request: { title: 'Request', passed: 'answered', ended: 'without reply', unknown: 'failures not known' },
+  hooks: { title: 'Hooks', passed: 'passed', ended: 'repeated', unknown: 'repeats not known' },
+  filters: { title: 'Filters', passed: 'shown', ended: 'dropped', unknown: 'drops not known' },
+  used: { title: 'Used', passed: 'used', ended: 'not used', unknown: 'use not known' },
 };
 
 export function stepLoss({ name, ended }: Step, { totals: { wasted } }: Report): string {
-  if (name !== 'hooks') return `${written(ended)} ${STEPS[name].ended}`;
-  return wasted ? `${grouped(wasted.suggestions)} ${STEPS.hooks.ended}` : 'repeats not known';
+  const loss = name === 'hooks' ? wasted && { value: wasted.suggestions, counted: wasted.requests.counted } : ended;
+  return loss && (loss.counted || loss.value > 0) ? `${written(loss)} ${STEPS[name].ended}` : STEPS[name].unknown;
 }
 
 export function culpritCost({ suggestionRepeats, subagentRepeats }: Culprit): string {

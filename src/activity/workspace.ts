@@ -69,9 +69,13 @@ export class Workspace {
   }
 
   /** `next` is the input that followed the last turn in another transcript. */
-  timeline({ sessionId, transcript, log }: Traced, recorded: Recorded, next?: TranscriptTurn): Turn[] {
+  timeline(traced: Traced, recorded: Recorded, next?: TranscriptTurn): Turn[] {
+    const { sessionId, transcript, log } = traced;
+    const { state, stateSince = 0 } = this.request;
+    const startedAt = this.sessionOf(traced)?.startedAt ?? transcript.turns[0]?.at ?? 0;
+    const mayHaveBeenOn = (state === 'off' || state === 'unavailable') && startedAt < stateSince;
     const turns = next ? [...transcript.turns, next] : transcript.turns;
-    return timelineOf(turns, { state: this.request.state, log, ...recorded.of(sessionId, transcript) });
+    return timelineOf(turns, { state: mayHaveBeenOn ? 'unknown' : state, log, ...recorded.of(sessionId, transcript) });
   }
 
   /** The streak lives in the process: it begins at 0 when a conversation is resumed, and runs on through a /clear. */
@@ -88,7 +92,8 @@ export class Workspace {
       const { clearedAt = 0, droppedTurns, turns: [opening] } = first.transcript;
       const own = turns.filter(({ at }) => at >= session.startedAt);
       const continues = clearedAt >= session.startedAt && droppedTurns === 0 && !own.some(({ streak }) => streak === 'resets');
-      const [earlier] = continues ? await this.read(this.closedBy(first, clearedAt).filter(({ file }) => !seen.has(file)).slice(0, 1)) : [];
+      const candidates = continues ? this.closedBy(first, clearedAt).filter(({ file }) => !seen.has(file)) : [];
+      const [earlier] = await this.read(candidates.slice(0, 1));
       if (!earlier) return streakOf(own, !continues && (droppedTurns === 0 || own.length < turns.length), savedStreak);
       turns = [...this.timeline(earlier, recorded, opening), ...turns];
       first = earlier;
@@ -105,6 +110,7 @@ export class Workspace {
   private async belongsHere({ file }: TranscriptFile): Promise<boolean> {
     const tail = this.reading.tail(file, followTranscript);
     await this.reading.catchUp(tail, { enough: () => tail.sink.cwd !== undefined });
+    if (tail.sink.cwd === undefined && tail.damaged > 0) this.reading.fail(file, 'has no line that reads as a turn');
     return tail.sink.cwd !== undefined && isWithin(this.folder, tail.sink.cwd);
   }
 }

@@ -58,7 +58,8 @@ function subagentLines({ subagents }: Report): string[] {
 export async function activity(request: ActivityRequest, json: boolean): Promise<string> {
   const report = reportOf(await new ActivityReader().read(request, () => undefined));
   if (json) return asJson(report);
-  const nothing = report.debugLog ? 'The log has no finished turn and no suggestion request.' : `Claude Code has had no conversation in ${request.folder}.`;
+  const nothing = report.debugLog ? 'The log has no finished turn and no suggestion request.'
+    : `Claude Code has had no conversation in ${request.folder}.`;
   const body = report.conversations.length > 0 ? [...summary(report), ...report.conversations.flatMap(conversationLines)] : [oneLine(nothing)];
   const notes = footnotes(report).map(oneLine);
   return [...body, ...subagentLines(report), ...(notes.length > 0 ? ['', ...notes] : [])].join('\n');

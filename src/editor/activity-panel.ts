@@ -26,7 +26,8 @@ export class ActivityPanel {
     if (this.panel) return this.panel.reveal();
     const [dist, media] = [vscode.Uri.joinPath(this.extensionUri, 'dist'), vscode.Uri.joinPath(this.extensionUri, 'media')];
     const options = { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [dist, media] };
-    const panel = (this.panel = vscode.window.createWebviewPanel('suggestionLens.activity', 'Suggestion Activity', vscode.ViewColumn.Active, options));
+    const panel = vscode.window.createWebviewPanel('suggestionLens.activity', 'Suggestion Activity', vscode.ViewColumn.Active, options);
+    this.panel = panel;
     const { webview } = panel;
     webview.onDidReceiveMessage((message) => this.receive(message));
     webview.html = viewDocument({
@@ -55,7 +56,7 @@ export class ActivityPanel {
     this.culpritCommands = activity.culpritCommands;
     // A large log has more of these than is worth sending, and the view shows suggestions as turns.
     const report = { ...reportOf(activity), suggestions: [], subagents: activity.subagents.slice(-LISTED_SUBAGENTS) };
-    this.post((this.latest = { kind: 'page', page: { report, verdict: { state: verdict.state, sentence: verdict.sentence }, recording } }));
+    this.post((this.latest = { kind: 'page', page: { report, verdict, recording } }));
   }
 
   dispose(): void {

@@ -39,9 +39,8 @@ export function recordedSuggestions(turns: TranscriptTurn[], replies: Reply[]): 
     // A queued prompt overtakes the suggestion before it, whose reply then arrives under the new prompt's id.
     const before = turns[index - 1];
     const [first] = forks;
-    if (first && turn.source === 'automatic' && before?.reply && !found.has(before) && (endedEarly(first) || forks.length > 1) && passes(first)) {
-      found.set(before, forks.shift()!);
-    }
+    const mayBeOvertaken = turn.source === 'automatic' && before?.reply && !found.has(before);
+    if (mayBeOvertaken && first && (endedEarly(first) || forks.length > 1) && passes(first)) found.set(before, forks.shift()!);
     if (!turn.reply) continue;
     const timely = forks.filter((fork) => !endedEarly(fork) && sinceReply(fork) < LATEST_REPLY_MS);
     const gate = gateOf(turn.reply);

@@ -11,7 +11,9 @@ export interface Filter {
   drops: (text: string, has: Has) => boolean;
 }
 
-export type Filtered = { shown: string; filter: null; because?: undefined } | { shown: null; filter: string; because: string };
+export type Filtered =
+  | { shown: string; filter: null; because?: undefined }
+  | { shown: null; filter: string; because: string };
 
 const MAX_WORDS = 12;
 const MAX_LENGTH = 99;
@@ -52,7 +54,8 @@ function peel(text: string): { before: string; core: string; after: string } {
 }
 
 function isAside(text: string, has: Has): boolean {
-  const { before, core, after } = has('punctuationIsIgnored') ? peel(text) : { before: text.charAt(0), core: text.slice(1, -1), after: text.slice(-1) };
+  const { before, core, after } = has('punctuationIsIgnored') ? peel(text)
+    : { before: text.charAt(0), core: text.slice(1, -1), after: text.slice(-1) };
   const encloses = (pair: string): boolean => before.includes(pair.charAt(0)) && after.includes(pair.charAt(1));
   if (/[\n\r\u2028\u2029]/.test(core)) return false;
   return BRACKETS.some(encloses) || (has('angleBracketsAreAsides') && encloses('<>') && !/[<>]/.test(core));
@@ -73,7 +76,11 @@ function isLoneWord(text: string): boolean {
 
 /** In order: the first that matches drops the reply. */
 export const FILTERS: readonly Filter[] = [
-  { name: 'empty', because: 'it has no letter or digit', drops: (text, has) => (has('punctuationIsIgnored') ? !ALPHANUMERIC.test(text) : !text) },
+  {
+    name: 'empty',
+    because: 'it has no letter or digit',
+    drops: (text, has) => (has('punctuationIsIgnored') ? !ALPHANUMERIC.test(text) : !text),
+  },
   {
     name: 'done',
     because: 'it reads as the model signing off',

@@ -22,15 +22,15 @@ interface Fate {
   reason: string;
   /** What it does to the run of unused suggestions, at most. */
   streak?: 'adds' | 'resets';
+  /** The model's reply, when it was recorded. */
+  text?: string;
+  filter?: string;
 }
 
 export interface Turn extends Fate {
   at: number;
   /** Absent in a debug log. */
   prompt?: string;
-  /** The model's reply, when it was recorded. */
-  text?: string;
-  filter?: string;
   /** What one request sends. */
   contextTokens?: number;
   requests: Figure;
@@ -73,9 +73,11 @@ function fateOfShown(next: TranscriptTurn | undefined, text?: string): Fate {
   // Typing a suggestion out, or taking it and editing it, ends the streak too. The transcript calls both "typed".
   if (next.prompt === text) return USED;
   const unused = { outcome: 'unused', streak: 'adds' } as const;
-  return text !== undefined && next.prompt.startsWith(text)
-    ? { ...unused, counted: false, label: 'Perhaps used', reason: 'Your next prompt begins with the suggestion. If you took it with Tab, it counts as used.' }
-    : { ...unused, counted: true, label: 'Not used', reason: 'The suggestion was shown, and you sent something else.' };
+  if (text !== undefined && next.prompt.startsWith(text)) {
+    const reason = 'Your next prompt begins with the suggestion. If you took it with Tab, it counts as used.';
+    return { ...unused, counted: false, label: 'Perhaps used', reason };
+  }
+  return { ...unused, counted: true, label: 'Not used', reason: 'The suggestion was shown, and you sent something else.' };
 }
 
 function fateOfLogged({ tokens, shown }: LoggedSuggestion, tellsShown: boolean, next?: TranscriptTurn): Fate {
@@ -84,9 +86,11 @@ function fateOfLogged({ tokens, shown }: LoggedSuggestion, tellsShown: boolean, 
     const reason = tokens ? 'The request failed, or typing cancelled it.' : 'The log has no answer to the request.';
     return { outcome: 'no-reply', counted: true, label: 'No reply', reason };
   }
-  return tellsShown
-    ? { outcome: 'dropped', counted: true, label: 'Not shown', reason: 'The reply was not shown. The log does not say which filter dropped it.' }
-    : { outcome: 'possible', counted: false, label: 'Requested', reason: 'The log does not say whether the reply was shown.', streak: addsUnless(next) };
+  if (tellsShown) {
+    return { outcome: 'dropped', counted: true, label: 'Not shown', reason: 'The reply was not shown. The log does not say why.' };
+  }
+  const reason = 'The log does not say whether the reply was shown.';
+  return { outcome: 'possible', counted: false, label: 'Requested', reason, streak: addsUnless(next) };
 }
 
 const addsUnless = (next?: TranscriptTurn): Fate['streak'] => (next && next.source !== 'automatic' ? 'adds' : undefined);
@@ -102,16 +106,17 @@ function fateWithoutReply(turn: TranscriptTurn, next: TranscriptTurn | undefined
   if (gate) return gated(gate.label, `No request: ${gate.reason}.`);
   if (turn.client === 'print') return gated('Print mode', 'Print mode sends no request without --prompt-suggestions.', proven);
   const backedOff = state === 'backed-off';
+  const unseen = state === 'unknown' ? `suggestions were off, ${UNSEEN_GATES}` : UNSEEN_GATES;
   if (proven) {
-    const cause = backedOff ? 'Probably the back-off, which lets 1 turn in 10 through' : `Possibly ${UNSEEN_GATES}`;
+    const cause = backedOff ? 'Probably the back-off, which lets 1 turn in 10 through' : `Possibly ${unseen}`;
     return gated(backedOff ? 'Backed off' : 'No suggestion', `${inLog ? 'No request was logged' : 'No reply was recorded'}. ${cause}.`);
   }
-  const unless = backedOff ? 'while backed off only 1 such turn in 10 gets one' : `none is sent if ${UNSEEN_GATES}`;
+  const unless = backedOff ? 'while backed off only 1 such turn in 10 gets one' : `none is sent if ${unseen}`;
   const reason = `Eligible for a request of about ${grouped(allTokens(turn.reply.tokens))} tokens, but ${unless}.`;
   return { outcome: 'possible', counted: false, label: 'Eligible', reason, streak: addsUnless(next) };
 }
 
-function fateOf(turn: TranscriptTurn, next: TranscriptTurn | undefined, evidence: Evidence, state: State): Fate & Pick<Turn, 'text' | 'filter'> {
+function fateOf(turn: TranscriptTurn, next: TranscriptTurn | undefined, evidence: Evidence, state: State): Fate {
   const { fork, logged, tellsShown } = evidence;
   const filtered = fork && applyFilters(fork[0].text, turn.version);
   const text = (filtered?.shown ?? fork?.[0].text)?.slice(0, TEXT_LENGTH);

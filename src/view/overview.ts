@@ -66,7 +66,7 @@ export function totals({ totals: { turns, requests, tokens, shown, used, wasted 
   return element('dl', 'totals',
     tile('Requests', requests, `for suggestions, in ${plural(turns, 'turn')}`),
     tile('Tokens', tokens, 'cache reads included', rounded),
-    tile('Used', used, used ? `of ${written(shown)} shown` : 'a debug log does not tell'),
+    tile('Used', used, used ? `unedited, of ${written(shown)} shown` : 'a debug log does not tell'),
     tile('Wasted by hooks', wasted?.percent, waste, (percent) => `${percent}%`, wasted?.requests.value ? 'is-bad' : ''));
 }
 
@@ -80,7 +80,7 @@ export function path(report: Report): HTMLElement {
       element('h3', '', title),
       element('div', 'track', isKnown && sized(element('i', ''), step.passed.value / turns)),
       element('p', '', element('strong', '', isKnown ? figure(step.passed) : '–'), ` ${passed}`),
-      element('p', 'loss', isKnown ? stepLoss(step, report) : 'not known'));
+      element('p', 'loss', isKnown ? stepLoss(step, report) : STEPS.used.unknown));
   });
   return section('path', `Where ${plural(turns, 'turn')} ended`, undefined, element('ol', '', ...steps));
 }

@@ -19,23 +19,28 @@ function row(key: string, at: number, story: Child[], badge: Child, cost: string
 
 const keyOf = (id: string, { at }: Turn): string => `turn:${id}:${at}`;
 
-function turnRow(id: string, turn: Turn): HTMLElement {
+function turnRow(id: string, turn: Turn, newest: Turn | undefined): HTMLElement {
   const { prompt, text, outcome, counted, label, reason, requests, tokens } = turn;
   const note = hookNote(turn);
-  const speaksForItself = Boolean(text) && counted && (outcome === 'used' || outcome === 'unused' || label === 'Shown');
+  // The same caveat on every eligible turn would bury the turns that differ.
+  const speaksForItself = outcome === 'possible' ? Boolean(prompt) && turn !== newest
+    : Boolean(text) && counted && (outcome === 'used' || outcome === 'unused' || label === 'Shown');
   const story = [
     Boolean(prompt) && element('p', { class: 'prompt', title: prompt }, prompt),
     Boolean(text) && element('p', { class: `reply ${outcome}`, title: text }, text),
     !speaksForItself && element('p', prompt ? 'muted' : '', reason),
     note !== '' && element('p', 'note', note),
   ];
-  const badge = element('span', `badge${counted ? '' : ' is-estimate'}`, element('i', `mark ${outcome}`), label);
+  const badge = element('span', { class: `badge${counted ? '' : ' is-estimate'}`, title: reason },
+    element('i', `mark ${outcome}`), label);
   const cost = requests.value > 0 ? [writtenWith(requests, 'request'), ...(tokens.value ? [writtenWith(tokens, 'token', rounded)] : [])] : [];
   return row(keyOf(id, turn), turn.at, story, badge, cost, Boolean(turn.repeats));
 }
 
 /** Newest first, and only the first few until the user asks. */
-function rows<Item>(id: string, items: Item[], noun: string, rowOf: (item: Item) => HTMLElement): { list: HTMLElement; showAll: () => void } {
+function rows<Item>(
+  id: string, items: Item[], noun: string, rowOf: (item: Item) => HTMLElement,
+): { list: HTMLElement; showAll: () => void } {
   const key = `all:${id}`;
   const list = element('ol', 'rows');
   const fill = (isAll: boolean): void => {
@@ -50,7 +55,8 @@ function rows<Item>(id: string, items: Item[], noun: string, rowOf: (item: Item)
 }
 
 function contents({ id, turns, earlierTurns }: Conversation): HTMLElement {
-  const { list, showAll } = rows(id, turns, 'turn', (turn) => turnRow(id, turn));
+  const newest = turns.findLast(({ outcome }) => outcome === 'possible');
+  const { list, showAll } = rows(id, turns, 'turn', (turn) => turnRow(id, turn, newest));
   const goTo = (turn: Turn): void => {
     if (turns.indexOf(turn) < turns.length - FIRST_ROWS) showAll();
     list.querySelectorAll<HTMLElement>('.row')[turns.length - 1 - turns.indexOf(turn)]?.focus();
@@ -80,7 +86,8 @@ function conversation(shown: Conversation, index: number): HTMLElement {
   return details;
 }
 
-export const timeline = ({ conversations }: Report): HTMLElement => section('timeline', 'Timeline', undefined, ...conversations.map(conversation));
+export const timeline = ({ conversations }: Report): HTMLElement =>
+  section('timeline', 'Timeline', undefined, ...conversations.map(conversation));
 
 export function subagents({ subagents: runs }: Report): Child {
   const { list } = rows('subagents', runs, 'subagent', (run) => row(

@@ -3,6 +3,7 @@ import type { Tokens } from './values';
 
 const TIME_LENGTH = '2000-01-01T00:00:00.000Z'.length;
 const ENTRY = /^\d{4}-\d\d-\d\dT[\d:.]{12}Z \[[A-Z]+\] "?/;
+const OF_INTEREST = /^(?:Hook|Forked agent|prompt\.suggest|\[(?:API REQUEST|engine|Stall|STARTUP)\])/;
 const REQUEST = /^\[API REQUEST\] .*?source=(\S+)/;
 const TURN_ENDED = /^\[engine\] turn \d+ end/;
 const SUGGESTION_ENDED = /^Forked agent \[prompt_suggestion\] finished.* input=(\d+) output=(\d+) cacheRead=(\d+) cacheCreate=(\d+)/;
@@ -13,6 +14,7 @@ const HOOK_EXITED = /^Hooks: SubagentStop \[(.*)\] finished with status 2 /s;
 const SOME_HOOK_EXITED = /^Hook SubagentStop\S* \(SubagentStop\) error: status code 2\b/;
 const MODEL_HOOK_REFUSED = /^Hooks: (?:Prompt|Agent) hook condition was not met/;
 const COMMAND_LENGTH = 4000;
+const NAME_LENGTH = 100;
 
 export interface LoggedHook {
   /** As the log has it: the command, or the handler's `statusMessage`. Some releases log neither for exit code 2. */
@@ -66,6 +68,7 @@ export class DebugLog implements LineSink {
     if (!prefix) return false;
     this.entries += 1;
     const message = line.slice(prefix.length);
+    if (!OF_INTEREST.test(message)) return true;
     const time = (): number => Date.parse(line.slice(0, TIME_LENGTH));
     let found;
     if (message.startsWith('Hook')) this.takeHookLine(prefix.endsWith('"') ? unquote(message) : message);
@@ -138,7 +141,8 @@ export class DebugLog implements LineSink {
     const [, pool = { repeats: 0, hooks: [] }] = sources.find(([source]) => source.endsWith(`:${agentType}`))
       ?? sources.find(([source]) => !source.startsWith('agent:builtin:')) ?? [];
     const repeats = Math.max(0, Math.min(pool.repeats, requests - 1));
-    this.subagents.push({ at, agentId: excerpt(agentId, 64), agentType: excerpt(agentType, 64), requests, repeats, hooks: repeats ? pool.hooks : [] });
+    const names = { agentId: excerpt(agentId, NAME_LENGTH), agentType: excerpt(agentType, NAME_LENGTH) };
+    this.subagents.push({ at, ...names, requests, repeats, hooks: repeats ? pool.hooks : [] });
     pool.repeats -= repeats;
     if (pool.repeats === 0) pool.hooks = [];
     this.insisting = [];

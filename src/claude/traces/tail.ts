@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 
-const CHUNK_BYTES = 256 * 1024;
+/** Small enough that its text is collected young. */
+const CHUNK_BYTES = 48 * 1024;
 /** A longer line is a pasted file or picture. Parsing it would take several times its size in memory. */
-export const MAX_LINE_BYTES = 8 * 2 ** 20;
+export const MAX_LINE_BYTES = 4 * 2 ** 20;
 const MARK_BYTES = 256;
 const NEWLINE = 0x0a;
 
@@ -68,22 +69,19 @@ export class Tail<Sink extends LineSink> {
   }
 
   private split(bytes: Buffer): void {
-    let start = 0;
-    for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      if (this.unfinishedBytes === 0) {
-        this.deliver(bytes.toString('utf8', start, end));
-      } else {
-        this.hold(bytes.subarray(start, end));
-        this.deliver(this.heldLine());
-      }
+    const [first, last] = [bytes.indexOf(NEWLINE), bytes.lastIndexOf(NEWLINE)];
+    if (first >= 0) {
+      this.hold(bytes.subarray(0, first));
+      this.deliver(this.heldLine());
+      for (const line of bytes.toString('utf8', first + 1, last).split('\n')) this.deliver(line);
     }
-    if (start < bytes.length) this.hold(bytes.subarray(start));
+    this.hold(bytes.subarray(last + 1));
   }
 
   private hold(part: Buffer): void {
     this.unfinishedBytes += part.length;
     if (this.unfinishedBytes > MAX_LINE_BYTES) this.unfinished = [];
-    else this.unfinished.push(Buffer.from(part));
+    else if (part.length > 0) this.unfinished.push(Buffer.from(part));
   }
 
   private heldLine(): string | undefined {

@@ -73,6 +73,8 @@ describe('activity from a transcript alone', () => {
     chat.turn('a');
     const [turn] = await turns({ state: 'off' });
     assert.deepEqual([turn.outcome, turn.counted, turn.requests], ['off', false, { value: 0, counted: false }]);
+    const [earlier] = await turns({ state: 'off', stateSince: Date.now() });
+    assert.match(earlier.reason, /^Eligible .* if suggestions were off, /);
     assert.match((await glance({ state: 'backed-off' })).lastTurn, /only 1 such turn in 10/);
     assert.equal((await glance({ state: 'always-on' })).streak, undefined);
   });
@@ -150,6 +152,13 @@ describe('following a transcript', () => {
     const { conversations: [{ turns }], skipped } = await read();
     assert.deepEqual(skipped, { damagedLines: 4, unknownLines: 1, unreadableFiles: [] });
     assert.deepEqual(turns.map(({ prompt, label }) => [prompt, label]), [['a', 'Eligible'], ['', 'Eligible']]);
+  });
+
+  it('names a transcript that is in another format altogether', async () => {
+    const { chat, read } = begin();
+    chat.turn('a');
+    fs.writeFileSync(chat.transcript, '[\n  { "type": "user" },\n]\n');
+    assert.deepEqual((await read()).skipped.unreadableFiles, [`${chat.transcript} has no line that reads as a turn`]);
   });
 
   it('takes a BOM, CRLF and a missing last line break', async () => {

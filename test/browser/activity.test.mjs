@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { writeSampleActivity } from '../support/activity-sample.mjs';
+import { MadeUpConversation } from '../support/activity-traces.mjs';
+import { until } from '../support/claude.mjs';
+import { openEditor } from '../support/editor.mjs';
+import { CONTEXT, hooks, PROJECT, STATE, state, USER } from '../support/fixtures.mjs';
+import { makeSandbox } from '../support/sandbox.mjs';
+
+const HOOK = 'API_KEY=s3cret sh .claude/hooks/verify.sh';
+const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
+
+describe('the activity view', () => {
+  const ORIGINAL = '{\n  "model": "opus"\n}\n';
+  let sandbox, editor, view, chat;
+  const button = (name) => view.getByRole('button', { name });
+  const wordsOf = async (selector) => (await view.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, ' '));
+  const newestRow = (text) => view.locator('.timeline .row').first().filter({ hasText: text });
+
+  before(async () => {
+    const files = { [STATE]: state(), [USER]: ORIGINAL, [PROJECT]: hooks(HOOK), 'project/.claude/hooks/verify.sh': CONTEXT };
+    sandbox = makeSandbox({ files });
+    editor = await openEditor(sandbox, { settings: { 'suggestionLens.claudeVersion': '2.1.291' } });
+    view = editor.webview();
+    await editor.run('Suggestion Lens: Show Activity');
+  });
+  after(() => editor?.close());
+
+  it('says what to do while there is nothing to show', async () => {
+    await view.getByText('No conversations in this folder yet').waitFor();
+    assert.deepEqual(await wordsOf('h1'), ['Suggestions are on']);
+    assert.match((await wordsOf('.empty'))[0], /Run claude in a terminal here/);
+  });
+
+  it('starts recording from its button', async () => {
+    await button('Start recording').click();
+    await editor.dialog.getByRole('button', { name: /Start/ }).click();
+    await button('Stop recording').waitFor();
+    assert.equal(JSON.parse(sandbox.read(USER)).hooks.SubagentStop[0].hooks[0].async, true);
+  });
+
+  it('shows the streak, the totals, the path and the loops as the traces arrive', async () => {
+    chat = writeSampleActivity(sandbox, { hook: HOOK.replace('s3cret', '[REDACTED]') });
+    await view.locator('.streak').filter({ hasText: '11 / 20 unused in a row' }).waitFor();
+    await newestRow('open a pull request').waitFor();
+    await editor.statusShows('· 11/20 unused');
+    assert.deepEqual(await wordsOf('.tile .value'), ['36', '2.57M', '3', '44%']);
+    assert.deepEqual(await wordsOf('.step .loss'), ['0 switched off', '4 stopped', '0 without reply', '2 repeated', '3 dropped', '14 not used']);
+    assert.deepEqual(await wordsOf('.bar b'), ['9', '9']);
+    assert.deepEqual(await wordsOf('.culprit p'), ['verify.sh added 16 requests to suggestions and 8 requests to subagents.']);
+    assert.doesNotMatch(await view.locator('body').innerHTML(), /s3cret|API_KEY/);
+  });
+
+  it('works by keyboard, and keeps the focus when a turn is added', async () => {
+    const { keyboard } = editor.page;
+    await view.locator('summary').focus();
+    for (const key of ['Tab', 'Home', 'ArrowRight']) await keyboard.press(key);
+    assert.match((await wordsOf('.caption'))[0], /Used · 1 request/);
+    await keyboard.press('Enter');
+    assert.match(await view.locator('.row:focus').innerText(), /use a token bucket/);
+    chat.turn('one more thing', { usage: { input_tokens: 14_192 } });
+    await newestRow('14,200 uncached tokens; the limit is 10,000').waitFor();
+    assert.match(await view.locator('.row:focus').innerText(), /use a token bucket/);
+  });
+
+  it('shows markup as text, and lets no other script run', async () => {
+    chat.turn(MARKUP, { suggestion: 'try <i>this</i> next' });
+    await newestRow('try <i>this</i> next').waitFor();
+    assert.equal(await view.locator('.prompt').first().innerText(), MARKUP);
+    assert.equal(await view.locator('.story :is(img, b, i)').count(), 0);
+    const ran = await view.locator('body').evaluate((body) => {
+      body.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));
+      return window.ran;
+    });
+    assert.equal(ran, undefined);
+  });
+
+  it('tries a text against the filters', async () => {
+    await view.getByLabel('A reply to try').fill('looks good, ship it');
+    assert.match((await wordsOf('.outcome'))[0], /^Dropped by evaluative/);
+    assert.deepEqual([await view.locator('.chips .passed').count(), await wordsOf('.chips .hit')], [11, ['evaluative']]);
+    await view.getByLabel('A reply to try').fill('Suggestion: 运行测试');
+    assert.deepEqual(await wordsOf('.outcome'), ['Shown as: 运行测试']);
+  });
+
+  it('follows the theme, and fits a narrow window', async () => {
+    const inks = new Set();
+    for (const [theme, kind] of [['Light Modern', 'light'], ['Dark High Contrast', 'high-contrast'], ['Dark Modern', 'dark']]) {
+      await editor.run('Preferences: Color Theme');
+      await editor.page.getByPlaceholder('Select Color Theme').fill(theme);
+      await editor.pick(theme);
+      inks.add(await view.locator(`body.vscode-${kind} h1`).evaluate((heading) => getComputedStyle(heading).color));
+    }
+    assert.equal(inks.size, 3);
+    const wide = editor.page.viewportSize();
+    await editor.page.setViewportSize({ width: 700, height: 800 });
+    const widths = () => view.locator('html').evaluate(({ clientWidth, scrollWidth }) => ({ clientWidth, scrollWidth }));
+    await until('the view to narrow', async () => (await widths()).clientWidth < 700);
+    const { clientWidth, scrollWidth } = await widths();
+    assert.equal(scrollWidth, clientWidth);
+    await editor.page.setViewportSize(wide);
+  });
+
+  it('goes to the hook, and is as it was on coming back', async () => {
+    await button('Show the hook').click();
+    await editor.page.locator('.tab.active').filter({ hasText: 'settings.json' }).waitFor();
+    await editor.run('Suggestion Lens: Show Activity');
+    await button('Show fewer').waitFor();
+    assert.equal(await view.getByLabel('A reply to try').inputValue(), 'Suggestion: 运行测试');
+  });
+
+  it('opens a debug log, and says why another file will not do', async () => {
+    const open = async (file) => {
+      await button('Open debug log').click();
+      const input = editor.page.locator('.quick-input-box input');
+      await until('the file dialog', async () => (await input.inputValue()).includes('debug'));
+      await input.fill(file);
+      await editor.page.locator('.quick-input-list .monaco-list-row.focused').waitFor();
+      await input.press('Enter');
+    };
+    sandbox.write('home/.claude/debug/notes.txt', 'Not a log.\n');
+    await open(sandbox.at('home/.claude/debug/notes.txt'));
+    await view.getByRole('alert').filter({ hasText: 'notes.txt is not a Claude Code debug log' }).waitFor();
+    const other = new MadeUpConversation(sandbox, { cwd: sandbox.home, logged: true }).turn('a', { suggestion: 'go on', requests: 12 });
+    await open(other.debugLog);
+    await view.getByRole('heading', { name: 'Debug log' }).waitFor();
+    assert.deepEqual(await wordsOf('.bar b'), ['12']);
+    await button('Back to conversations').click();
+    await view.getByRole('heading', { name: 'Suggestions are on' }).waitFor();
+  });
+
+  it('stops recording, restores the settings and deletes the data on request', async () => {
+    await button('Stop recording').click();
+    await editor.page.getByRole('button', { name: /^Delete/ }).click();
+    await button('Start recording').waitFor();
+    await until('the data to go', () => !fs.existsSync(chat.recording));
+    await until('the texts to go', async () => !(await wordsOf('.reply')).includes('open a pull request'));
+    assert.equal(sandbox.read(USER), ORIGINAL);
+  });
+});

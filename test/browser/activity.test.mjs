@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { writeSampleActivity } from '../support/activity-sample.mjs';
 import { MadeUpConversation } from '../support/activity-traces.mjs';
 import { until } from '../support/claude.mjs';
@@ -112,11 +113,7 @@ describe('the activity view', () => {
   it('opens a debug log, and says why another file will not do', async () => {
     const open = async (file) => {
       await button('Open debug log').click();
-      const input = editor.page.locator('.quick-input-box input');
-      await until('the file dialog', async () => (await input.inputValue()).includes('debug'));
-      await input.fill(file);
-      await editor.page.locator('.quick-input-list .monaco-list-row.focused').waitFor();
-      await input.press('Enter');
+      await editor.pick(path.basename(file));
     };
     sandbox.write('home/.claude/debug/notes.txt', 'Not a log.\n');
     await open(sandbox.at('home/.claude/debug/notes.txt'));

@@ -158,7 +158,7 @@ describe('following a transcript', () => {
     const { chat, read } = begin();
     chat.turn('a');
     fs.writeFileSync(chat.transcript, '[\n  { "type": "user" },\n]\n');
-    assert.deepEqual((await read()).skipped.unreadableFiles, [`${chat.transcript} has no line that reads as a turn`]);
+    assert.deepEqual((await read({ running: [] })).skipped.unreadableFiles, [`${chat.transcript} has no line that reads as a turn`]);
   });
 
   it('takes a BOM, CRLF and a missing last line break', async () => {

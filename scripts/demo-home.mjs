@@ -2,6 +2,7 @@
 import { writeSampleActivity } from '../test/support/activity-sample.mjs';
 import { makeSandbox } from '../test/support/sandbox.mjs';
 
+const HOOK = '.claude/hooks/checklist.sh';
 const SCRIPT = `#!/usr/bin/env bash
 # Reminds each subagent of the team's checklist.
 input=$(cat)
@@ -21,11 +22,11 @@ export function makeDemoHome() {
       },
       'home/.claude/settings.json': { promptSuggestionEnabled: true },
       'project/.claude/settings.json': {
-        hooks: { SubagentStop: [{ hooks: [{ type: 'command', command: '.claude/hooks/checklist.sh' }] }] },
+        hooks: { SubagentStop: [{ hooks: [{ type: 'command', command: HOOK }] }] },
       },
       'project/.claude/hooks/checklist.sh': SCRIPT,
     },
   });
-  writeSampleActivity(sandbox);
+  writeSampleActivity(sandbox, { hook: HOOK });
   return sandbox;
 }

@@ -10,7 +10,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<object
   context.subscriptions.push(background, projects, statusBar);
 
   // The verdict is on its way to the screen before the rest is loaded.
-  await new Promise((resume) => setImmediate(resume));
+  await new Promise((resume) => setTimeout(resume));
   const { registerFeatures } = await import('./editor/features');
   registerFeatures(context, projects, background);
   // VS Code has no way to read a status bar item, which the tests in the extension host need.

@@ -3,7 +3,7 @@ import type { Version } from '../claude/installed-version';
 import { shorten, type Surroundings } from '../claude/locations';
 import type { Snapshot } from '../claude/snapshot';
 import type { CheckResult } from '../hooks/check';
-import { details, headline, notes, sentence } from '../suggestions/status';
+import { details, detailText, headline, notes, sentence } from '../suggestions/status';
 import type { Verdict } from '../suggestions/verdict';
 
 export interface Subject {
@@ -21,7 +21,7 @@ export function report({ surroundings, snapshot, verdict, version }: Subject, { 
     sentence(verdict, snapshot),
     ...notes(verdict, snapshot),
     '',
-    ...details(verdict, snapshot, version).map(({ label, value, link }) => `${label}: ${value}${link ? ` ${link.text}` : ''}`),
+    ...details(verdict, snapshot, version).map(detailText),
     '',
     scope,
     cost,

@@ -1,5 +1,5 @@
 import { followConversations } from '../suggestions/conversations';
-import { details, headline, nextStep, notes, pendingNote, sentence } from '../suggestions/status';
+import { details, detailText, headline, nextStep, notes, pendingNote, sentence } from '../suggestions/status';
 import { verdictOf } from '../suggestions/verdict';
 import type { Call } from './run';
 
@@ -22,6 +22,6 @@ export async function status(call: Call): Promise<string> {
       notes: remarks,
     }, null, 2);
   }
-  const rows = details(verdict, snapshot, version).map(({ label, value, link }) => `  ${label}: ${value}${link ? ` ${link.file}:${link.line}` : ''}`);
+  const rows = details(verdict, snapshot, version).map((row) => `  ${detailText(row)}${row.at ? ` (${row.at.file}:${row.at.line})` : ''}`);
   return [headline(verdict), sentence(verdict, snapshot), ...remarks, '', ...rows].join('\n');
 }

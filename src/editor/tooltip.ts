@@ -19,12 +19,12 @@ export function tooltipOf(project: Project, standing: Standing, hookNote: string
     nextStep(verdict),
     pendingNote(pending),
     hookNote,
-    project.glance?.lastTurn,
+    project.glance?.lastTurn && `Last turn: ${project.glance.lastTurn}`,
     panel && panelNote(verdict, snapshot, panel, Date.now()),
     ...notes(verdict, snapshot),
   ];
-  const rows = details(verdict, snapshot, version).map(({ label, value, link: to }) =>
-    `${text(label)}: **${text(value)}**${to ? ` ${link({ title: to.text, command: 'suggestionLens.open', args: [to.file, to.line] })}` : ''}`);
+  const rows = details(verdict, snapshot, version).map(({ label, value, source = '', at }) =>
+    `${text(label)}: **${text(value)}** ${at ? link({ title: source, command: 'suggestionLens.open', args: [at.file, at.line] }) : text(source)}`);
   const actions = [...switchChoices(standing), ...otherChoices(project).slice(0, 2)];
   const tooltip = new vscode.MarkdownString([
     `**${text(sentence(verdict, snapshot))}**`,

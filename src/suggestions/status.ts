@@ -2,6 +2,7 @@
 import type { Version } from '../claude/installed-version';
 import type { Reading, Snapshot } from '../claude/snapshot';
 import { BLOCK_CAP, OVERRIDE, SETTING, TELEMETRY_WHEN_SET, truthOf } from '../claude/variables';
+import type { SourceRange } from '../hooks/behaviour';
 import type { Pending } from './conversations';
 import { STREAK_LIMIT, type Verdict } from './verdict';
 
@@ -10,11 +11,12 @@ export interface LiveStreak {
   counted: boolean;
 }
 
-/** A labelled line of detail. The link's text follows the value. */
+/** A labelled line of detail. `source` says where the value comes from, and `at` is its line. */
 export interface Detail {
   label: string;
   value: string;
-  link?: { text: string; file: string; line: number };
+  source?: string;
+  at?: SourceRange;
 }
 
 const PLACES: Record<Reading['origin'], string> = {
@@ -79,7 +81,7 @@ export function sentence({ state, decidedBy: { kind, reading } }: Verdict, { sta
 }
 
 export function nextStep({ state, decidedBy: { kind } }: Verdict): string | undefined {
-  if (state === 'backed-off') return 'To get them back: use a suggestion, switch them off and on in /config, or choose Always on.';
+  if (state === 'backed-off') return 'To end this: use a suggestion, switch them off and on in /config, or pick Always on.';
   if (state === 'unavailable') return kind === 'flag' ? 'Turn them off to keep them off, or choose Always on.' : 'Always on gets past this.';
   return state === 'not-found' ? 'If it keeps its files elsewhere, set CLAUDE_CONFIG_DIR or suggestionLens.configDir.' : undefined;
 }
@@ -111,19 +113,21 @@ export function details({ streak, graceEndsAt, state }: Verdict, snapshot: Snaps
   const switchRows = [...new Set([SETTING, OVERRIDE, ...readings.map(({ name }) => name)])].flatMap((label): Detail[] => {
     const own = label === BLOCK_CAP ? [] : readings.filter(({ name }) => name === label);
     if (own.length === 0 && label !== BLOCK_CAP) return [{ label, value: label === SETTING ? 'not set (on)' : 'not set' }];
-    return own.map((reading, rank) => {
-      const value = `${valueOf(reading)}${rank > 0 ? ' (overridden)' : ''} in`;
-      const { at } = reading;
-      return at ? { label, value, link: { text: placeOf(reading), file: at.file, line: at.line } } : { label, value: `${value} ${placeOf(reading)}` };
-    });
+    return own.map((reading, rank) =>
+      ({ label, value: valueOf(reading), source: `in ${placeOf(reading)}${rank > 0 ? ', overridden' : ''}`, at: reading.at }));
   });
-  const unsaved = `not saved (Claude Code saves it at ${STREAK_LIMIT})`;
   return [
-    { label: 'promptSuggestionUnusedStreak', value: saved ? String(streak ?? unsaved) : 'unknown' },
+    {
+      label: 'promptSuggestionUnusedStreak',
+      value: saved ? String(streak ?? 'not saved') : 'unknown',
+      source: saved && !streak ? `(the count is saved only from ${STREAK_LIMIT})` : undefined,
+    },
     ...(graceEndsAt ? [{ label: 'New install', value: `no back-off until ${new Date(graceEndsAt).toDateString()}` }] : []),
     ...switchRows,
     { label: 'Server flag', value: !saved ? 'unknown' : saved.flag === undefined ? 'not fetched yet' : saved.flag ? 'on' : 'off' },
-    { label: 'Claude Code', value: version ? `${version.number}, from ${version.from}` : 'version unknown' },
+    { label: 'Claude Code', value: version?.number ?? 'version unknown', source: version && `from ${version.from}` },
     folder,
   ];
 }
+
+export const detailText = ({ label, value, source }: Detail): string => `${label}: ${value}${source ? ` ${source}` : ''}`;

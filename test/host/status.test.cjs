@@ -47,7 +47,7 @@ describe('the status bar', () => {
     const conversation = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)'], { env: { ELECTRON_RUN_AS_NODE: '1' } });
     await configure('suggestionLens.claudeVersion', undefined);
     write(`home/.claude/sessions/${conversation.pid}.json`, { pid: conversation.pid, cwd: at('project'), startedAt: Date.now(), version: '2.1.358' });
-    await eventually(() => assert.match(tooltip(), /2\.1\.358, from a running conversation/));
+    await eventually(() => assert.match(tooltip(), /2\.1\.358\*\* from a running conversation/));
     await run('toggle');
     await statusIs('Suggestions off · restart pending');
     await run('stopNow');

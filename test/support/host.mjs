@@ -11,13 +11,13 @@ const PATIENCE_MS = 600_000;
 
 const sandboxFor = (tally) => makeSandbox({ files: { 'project/.vscode/settings.json': {} }, env: { TEST_TALLY: tally, TEST_ROOT: '@ROOT' } });
 
-export async function runInCodeServer(command, tally) {
+export async function runInCodeServer(command, tally, suite = SUITE) {
   const editor = await startEditor(sandboxFor(tally), { command, extensions: [] });
   try {
     const exited = new Promise((resolve, reject) => {
       editor.page.exposeFunction('codeAutomationExit', resolve).then(() => {
         const remote = (file) => `vscode-remote://${editor.server.address}${file}`;
-        const payload = [['extensionDevelopmentPath', remote(checkout)], ['extensionTestsPath', remote(SUITE)]];
+        const payload = [['extensionDevelopmentPath', remote(checkout)], ['extensionTestsPath', remote(suite)]];
         return editor.load(`&payload=${encodeURIComponent(JSON.stringify(payload))}`);
       }).catch(reject);
       setTimeout(() => reject(new Error('The host suite did not end.')), PATIENCE_MS).unref();

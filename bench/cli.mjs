@@ -1,0 +1,80 @@
+// Whole processes, from start to exit. Nothing is cached between runs.
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { checkout, vsix } from '../scripts/programs.mjs';
+import { writeSampleActivity } from '../test/support/activity-sample.mjs';
+import { CLI } from '../test/support/command.mjs';
+import { CONTEXT, hooks, plugins, PROJECT, STATE, state, USER } from '../test/support/fixtures.mjs';
+import { makeSandbox } from '../test/support/sandbox.mjs';
+import inputs from './inputs.cjs';
+
+const { median, pluginFiles, SCRIPTS, stateOf } = inputs;
+const ms = (value) => `${Math.round(value)} ms`;
+
+function peer() {
+  const prefix = path.join(checkout, '.cache/cclint');
+  const program = path.join(prefix, 'node_modules/.bin/cclint');
+  if (!fs.existsSync(program)) execFileSync('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--silent', '@carlrannaberg/cclint@0.2.10']);
+  return program;
+}
+
+function once(sandbox, args) {
+  const start = performance.now();
+  const { stdout, stderr, status } = spawnSync(process.execPath, args, { cwd: sandbox.project, env: sandbox.env, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  if (status > 1) throw new Error(stderr);
+  return { time: performance.now() - start, stdout, stderr };
+}
+
+/** The medians of the commands, run by turns. */
+function timed(sandbox, rounds, ...commands) {
+  const times = Array.from({ length: rounds }, () => commands.map((args) => once(sandbox, args).time));
+  return commands.map((_, index) => median(times.map((round) => round[index])));
+}
+
+/** A check that gave up would be quick for the wrong reason. */
+function checked(files, loops) {
+  const sandbox = makeSandbox({ files: { [STATE]: state(), ...files } });
+  sandbox.write('peak.cjs', 'process.on("exit", () => console.error(process.resourceUsage().maxRSS));');
+  const { stdout, stderr } = once(sandbox, ['--require', sandbox.at('peak.cjs'), CLI, 'check', '--json']);
+  const found = JSON.parse(stdout).findings.filter(({ rule }) => rule === 'stop-loop').length;
+  if (found !== loops) throw new Error(`Found ${found} of ${loops} loops: ${stdout.slice(0, 2000)}`);
+  return { sandbox, megabytes: Number(stderr) / 1024 };
+}
+
+const projectWith = ({ file, runner, text }, steps) => ({ [PROJECT]: hooks(`${runner} "$CLAUDE_PROJECT_DIR"/${file}`), [`project/${file}`]: text(steps) });
+
+function againstPeer() {
+  const projects = { inline: { [PROJECT]: hooks(CONTEXT) }, ...Object.fromEntries(Object.entries(SCRIPTS).map(([name, script]) => [name, projectWith(script, 2)])) };
+  const results = Object.entries(projects).map(([name, files]) => [name, ...timed(checked(files, 1).sandbox, 31, [CLI, 'check'], [peer(), '--root', '.'], ['-e', '0'])]);
+  const mean = results.reduce((product, [, ours, theirs]) => product * ours / theirs, 1) ** (1 / results.length);
+  return [
+    ...results.map(([name, ours, theirs]) => ({ measure: `\`check\`, one ${name} hook`, value: `${ms(ours)}; cclint ${ms(theirs)}` })),
+    { measure: 'Share of cclint\'s time, geometric mean', value: mean.toFixed(2), goal: 'at most 0.5' },
+    { measure: 'Node doing nothing', value: ms(median(results.map((result) => result[3]))) },
+  ];
+}
+
+function tenfold(measure, filesOf, size, loopsOf, goal = 'at most 10×') {
+  const [small, large] = [size, size * 10].map((each) => checked(filesOf(each), loopsOf(each)))
+    .map(({ sandbox, megabytes }) => `${ms(timed(sandbox, 5, [CLI, 'check'])[0])}, ${Math.round(megabytes)} MB`);
+  return { measure, value: `${small}; ${large}`, goal };
+}
+
+function otherCommands() {
+  const manyKeys = (count) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`key${n}`, [`Bash(tool${n} *)`]]));
+  const [small, large] = [1, 10].map((size) => makeSandbox({ files: { [STATE]: stateOf(size, 0), [USER]: manyKeys(size * 200) } }));
+  for (let conversation = 0; conversation < 11; conversation++) writeSampleActivity(conversation === 0 ? small : large);
+  return [['status'], ['toggle'], ['env', 'true'], ['activity'], ['explain', 'run the tests']].map((args) =>
+    ({ measure: `\`${args[0]}\`, usual and tenfold files`, value: [small, large].map((sandbox) => ms(timed(sandbox, 9, [CLI, ...args])[0])).join('; ') }));
+}
+
+export function run() {
+  return [
+    ...againstPeer(),
+    tenfold('`check`, 50 and 500 plugins', (count) => plugins(pluginFiles(count)), 50, (count) => count, '50 under 1 s; at most 10×'),
+    ...Object.entries(SCRIPTS).map(([name, script]) => tenfold(`\`check\`, ${name} of 500 and 5,000 lines`, (steps) => projectWith(script, steps), 50, () => 1)),
+    ...otherCommands(),
+    { measure: 'VSIX', value: `${Math.round(fs.statSync(vsix).size / 1024)} KB`, goal: 'under 600 KB' },
+  ];
+}

@@ -92,7 +92,9 @@ export class Transcript implements LineSink {
       if (current && !this.turnIsClosed) current.reply = undefined;
     } else if (!(sameTurn && line.promptSource === undefined) && !/^<(?:local-command|bash)-std/.test(text)) {
       if (text === '/clear' && !current) this.clearedAt = at;
-      this.open(line, at, text, isCommand && line.promptSource === undefined);
+      // Claude Code sometimes writes a quick reply before the prompt that it answers.
+      const early = current && current.promptId === undefined && current.prompt === '' && current.at >= at ? this.turns.pop() : undefined;
+      this.open(line, at, text, isCommand && !early && line.promptSource === undefined).reply = early?.reply;
     }
   }
 
@@ -100,7 +102,7 @@ export class Transcript implements LineSink {
     const { model, usage, stop_reason: stop } = objectOr(line.message);
     const failed = line.isApiErrorMessage === true;
     if (model === '<synthetic>' && !failed) return;
-    // With no turn open, the prompt's line was one that could not be read.
+    // With no turn open, the prompt's line could not be read, or is still to come.
     const turn = this.turnIsClosed ? this.open(line, at, '', false) : this.turns.at(-1)!;
     this.messages += 1;
     this.title ??= turn.prompt || undefined;

@@ -143,6 +143,15 @@ describe('following a transcript', () => {
     assert.deepEqual([conversations, skipped], [whole.conversations, whole.skipped]);
   });
 
+  it('joins a reply to a prompt that was written after it', async () => {
+    const { chat, turns } = begin();
+    chat.turn('a').prompt('b');
+    chat.finish();
+    const lines = fs.readFileSync(chat.transcript, 'utf8').split(/(?<=\n)/);
+    fs.writeFileSync(chat.transcript, [1, 0, 2, 3, 4, 6, 5, 7].map((index) => lines[index]).join(''));
+    assert.deepEqual((await turns()).map(({ prompt, label }) => [prompt, label]), [['a', 'Eligible'], ['b', 'Eligible']]);
+  });
+
   it('skips and counts lines that are cut off, too long or unknown', async () => {
     const { chat, read } = begin();
     chat.turn('a');

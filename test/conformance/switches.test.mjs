@@ -51,7 +51,7 @@ for (const version of versions) {
       const editor = await openEditor(sandbox);
       await withTerminal(version, sandbox, async (terminal) => {
         assert.deepEqual(await requestsIn(terminal, 14), Array(14).fill(1));
-        await editor.statusShows(/Suggestions on · ~1[34]\/20 unused/);
+        await editor.statusShows(/Suggestions on · ~?13\/20 unused/);
         assert.ok((await requestsIn(terminal, 10)).includes(0));
         await editor.statusShows('Suggestions 1 in 10 · 20+ unused');
         await editor.run('Suggestion Lens: Set Environment Override');

@@ -3,7 +3,8 @@ import type { Snapshot } from '../claude/snapshot';
 import { verdictOf } from '../suggestions/verdict';
 
 export function activityRequest(folder: string, snapshot: Snapshot, version: string | undefined, recording: boolean): ActivityRequest {
-  const { state, streak = 0 } = verdictOf(snapshot, Date.now(), version);
+  const { state, streak = 0, decidedBy } = verdictOf(snapshot, Date.now(), version);
   const running = snapshot.running.map(({ session }) => session);
-  return { configDir: snapshot.locations.configDir, folder, running, state, savedStreak: streak, version, recording };
+  const stateSince = decidedBy.reading?.changedAt;
+  return { configDir: snapshot.locations.configDir, folder, running, state, stateSince, savedStreak: streak, version, recording };
 }

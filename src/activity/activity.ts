@@ -12,14 +12,14 @@ export const LISTED_TURNS = 500;
 
 export interface Watched {
   /** Read again when one of these changes. */
-  watch: string[];
-  /** The stamp that each had before it was read, so that a write during the read is noticed. */
   stamps: Stamps;
 }
 
 export interface Glance extends Watched {
   streak?: LiveStreak;
   lastTurn?: string;
+  /** Recorded replies wait to be kept or purged, which a glance after this many milliseconds can do. */
+  againIn?: number;
 }
 
 export interface Conversation {

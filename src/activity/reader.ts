@@ -43,15 +43,15 @@ export class ActivityReader {
   glance(request: ActivityRequest): Promise<Glance> {
     return this.inTurn(async (reading) => {
       const workspace = new Workspace(request, reading);
-      if (workspace.running.length === 0) return reading.watched;
+      if (workspace.running.length === 0 && !request.recording) return reading.watched;
       const recorded = await this.recorded(request, reading);
-      const [latest] = await workspace.read(workspace.runningFiles().slice(0, 1));
+      const [latest] = workspace.running.length > 0 ? await workspace.read(workspace.runningFiles().slice(0, 1)) : [];
       const streak = latest && await workspace.streak(latest, recorded);
       const turns = latest ? workspace.timeline(latest, recorded) : [];
       // While Claude works, the turn before is the last that has an outcome.
       const lastTurn = turns.findLast(({ contextTokens }) => contextTokens !== undefined);
-      await recorded.tidy();
-      return { streak, lastTurn: lastTurn && sentenceOn(lastTurn), ...reading.watched };
+      const againIn = await recorded.tidy();
+      return { streak, lastTurn: lastTurn && sentenceOn(lastTurn), againIn, ...reading.watched };
     });
   }
 

@@ -14,7 +14,7 @@ export class Reading {
   constructor(private readonly tails: Map<string, Tail<LineSink>>) {}
 
   get watched(): Watched {
-    return { watch: [...this.disk.stamps.keys()], stamps: this.disk.stamps };
+    return { stamps: this.disk.stamps };
   }
 
   /** The tail that is already following this file for this purpose, or a new one. */

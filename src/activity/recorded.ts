@@ -33,8 +33,9 @@ export class Recorded {
     return { recorded: recordedSuggestions(turns, replies), recordedSince: isHeard ? this.since : Infinity };
   }
 
-  /** Purges what is no suggestion, in the conversations of every folder. */
-  async tidy(): Promise<void> {
+  /** Purges what is no suggestion, in the conversations of every folder. Gives the time after which the rest can be judged. */
+  async tidy(): Promise<number | undefined> {
+    let isUnfinished = false;
     for (const replies of this.bySession.values()) {
       const unjudged = replies.filter(({ kept }) => !kept);
       if (unjudged.length === 0) continue;
@@ -44,9 +45,11 @@ export class Recorded {
       for (const reply of unjudged) {
         const isSettled = this.reading.now - reply.at > SETTLED_MS;
         const isSuggestion = suggestions.has(reply);
+        isUnfinished ||= !isSettled;
         if (isSuggestion && isSettled) await this.store.keep(reply);
         if (!isSuggestion && (isSettled || tail.sink.turns.some(({ at }) => at > reply.at))) await this.store.purge(reply);
       }
     }
+    return isUnfinished ? SETTLED_MS : undefined;
   }
 }

@@ -6,6 +6,9 @@ export const SINCE = {
   backsOff: '2.1.283',
   readsFeatureFlagSwitch: '2.1.319',
   suggestionsDoNotRepeat: '2.1.321',
+  angleBracketsAreAsides: '2.1.326',
+  punctuationIsIgnored: '2.1.329',
+  invisiblesAreRemoved: '2.1.346',
   userSwitchBeatsProject: '2.1.353',
 } as const;
 

@@ -62,7 +62,8 @@ const COMMANDS = new Map<string, Command>([
   ['explain', {
     operands: [1, 1],
     options: ['json'],
-    run: async ({ operands, options }) => (await import('./explain')).explain(operands[0]!, options.json ?? false),
+    run: async ({ operands, options, version }) =>
+      (await import('./explain')).explain(operands[0]!, options.json ?? false, (await version())?.number),
   }],
 ]);
 

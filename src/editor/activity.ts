@@ -24,6 +24,7 @@ export class LiveActivity {
   private visible = false;
   private debugLog?: string;
   private lastKey?: string;
+  private tidying?: NodeJS.Timeout;
 
   constructor(private readonly projects: Projects, private readonly background: Background, extensionUri: vscode.Uri) {
     this.panel = new ActivityPanel(extensionUri, (request) => void attempt(() => this.carryOut(request)), (visible) => {
@@ -48,6 +49,7 @@ export class LiveActivity {
   }
 
   dispose(): void {
+    clearTimeout(this.tidying);
     for (const each of [this.listener, this.panel, this.glanceWatcher, this.pageWatcher]) each.dispose();
   }
 
@@ -71,6 +73,8 @@ export class LiveActivity {
     // Without a glance the status bar falls back on the saved streak, which is never wrong.
     project.glance = await this.background.call('glance', request).catch(() => undefined);
     this.glanceWatcher.watch(project.glance?.stamps ?? new Map<string, string>());
+    clearTimeout(this.tidying);
+    if (project.glance?.againIn) this.tidying = setTimeout(() => void this.glance(), project.glance.againIn);
     project.announce();
   }
 

@@ -1,7 +1,6 @@
 // What Claude Code does to the model's reply before showing it. The rules come from measured outcomes; the names are reported.
+import { has as releaseHas, type SINCE } from '../claude/releases';
 
-/** The release with which each rule began. The one before it was measured too. */
-const SINCE = { angleBracketsAreAsides: '2.1.326', punctuationIsIgnored: '2.1.329', invisiblesAreRemoved: '2.1.346' } as const;
 type Has = (rule: keyof typeof SINCE) => boolean;
 
 export interface Filter {
@@ -120,7 +119,7 @@ export const FILTERS: readonly Filter[] = [
 
 /** With no version, the newest rules apply. */
 export function applyFilters(reply: string, version?: string): Filtered {
-  const has: Has = (rule) => version === undefined || version.localeCompare(SINCE[rule], 'en', { numeric: true }) >= 0;
+  const has: Has = (rule) => version === undefined || releaseHas(version, rule);
   const visible = (has('invisiblesAreRemoved') ? reply.replace(LINE_BREAKS, '\n').replace(INVISIBLE, '') : reply).trim();
   const text = (TAGGED.exec(visible)?.[2] ?? visible).trim().replace(LABEL, '').trim();
   const hit = FILTERS.find(({ drops }) => drops(text, has));

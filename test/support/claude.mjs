@@ -178,6 +178,14 @@ export async function openTerminal(version, sandbox, script = {}) {
     await settle();
   };
   const type = (words) => press('-l', words);
+  /** Keys that arrive while the client is still starting are lost, so the prompt is typed until it shows. */
+  async function say(prompt) {
+    const before = screen();
+    const countOnScreen = (shown) => shown.replace(/\s/g, '').split(prompt.replace(/\s/g, '').slice(-20)).length;
+    await type(prompt);
+    if (api.requests.main === 0) await waitFor('the prompt', () => countOnScreen(screen()) > countOnScreen(before) || press('C-u').then(() => type(prompt)));
+    return submit();
+  }
   async function submit() {
     const [turns, suggestions] = [countOf(TURN_ENDED, log()), api.requests.suggestion];
     api.nextTurn();
@@ -199,7 +207,7 @@ export async function openTerminal(version, sandbox, script = {}) {
     throw error;
   }
   return {
-    say: (prompt) => type(prompt).then(submit),
+    say,
     accept: () => press('Tab').then(submit),
     type, press, settle, screen, stop, debugLog, sessionId,
     pid: Number(pid),

@@ -12,8 +12,8 @@ export async function askAndStartRecording(standing: Standing, check: () => Prom
   const { recording, conditions: { suggestionType } } = await check();
   if (recording) return tell('info', `Suggestions are being recorded already, in ${recordingFolder(configDir)}.`);
   const detail = `One async hook is added to ${user}. It adds no request.\n\n`
-    + `It appends each background reply, with its conversation's id and folder, to a file that only you can read in ${recordingFolder(configDir)}. `
-    + 'Replies to /btw and /compact arrive there too, and are purged. Nothing leaves this machine.\n\n'
+    + `It saves each background reply, with its conversation's id and folder, where only you can read it: ${recordingFolder(configDir)}. `
+    + 'Replies to /btw and /compact arrive too, and are purged while the editor is open. Nothing leaves this machine.\n\n'
     + 'Stop Recording removes the hook. Uninstalling the extension removes the hook and the data.';
   if (await vscode.window.showInformationMessage('Record prompt suggestions?', { modal: true, detail }, 'Start Recording') === undefined) return;
   await startRecording(contextOf(standing), suggestionType);

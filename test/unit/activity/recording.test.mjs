@@ -119,6 +119,16 @@ describe('activity from a recording', () => {
     assert.deepEqual((await turns()).map(({ label, text }) => [label, text]), [['Overtaken', 'for the first'], ['Shown', 'for the second']]);
   });
 
+  it('purges with no conversation running here, and asks to come back for a reply that is too fresh to judge', async () => {
+    const { chat, glance } = begin({ recorded: true });
+    chat.turn('a', { suggestion: 'keep this' }).promptId = 'side';
+    chat.record('an answer to a side question');
+    assert.equal((await glance({ running: [] })).againIn, undefined);
+    assert.deepEqual(textsIn(chat.recording), ['keep this']);
+    fs.writeFileSync(`${chat.recording}/${Math.floor(Date.now() / 1000)}-1.json`, fs.readFileSync(`${chat.recording}/${fs.readdirSync(chat.recording).find((name) => name.endsWith('.json'))}`));
+    assert.ok((await glance({ running: [] })).againIn > 0);
+  });
+
   it('purges side questions, summaries and subagents\' reports, in other folders too', async () => {
     const { sandbox, chat, glance } = begin({ recorded: true });
     const elsewhere = new MadeUpConversation(sandbox, { cwd: sandbox.home, recorded: true });

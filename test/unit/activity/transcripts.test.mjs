@@ -104,8 +104,8 @@ describe('activity from a transcript alone', () => {
     const other = new MadeUpConversation(sandbox, { minutesAgo: 60 }).turn('c', { mode: 'plan' });
     const both = await glance({ running: [chat.session, other.session] });
     assert.equal(both.lastTurn, 'No request: plan mode was on.');
-    assert.ok(both.watch.includes(chat.transcript) && both.watch.includes(other.transcript));
-    assert.deepEqual(await glance({ running: [{ ...chat.session, cwd: sandbox.home }] }), { watch: [], stamps: new Map() });
+    assert.ok(both.stamps.has(chat.transcript) && both.stamps.has(other.transcript));
+    assert.deepEqual(await glance({ running: [{ ...chat.session, cwd: sandbox.home }] }), { stamps: new Map() });
   });
 
   it('watches for a transcript that does not exist yet', async () => {

@@ -1,6 +1,7 @@
 import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
+import { fillCompileCache } from './compile-cache.mjs';
 import { parserAssets, parsers } from './parsers.mjs';
 
 process.chdir(path.join(import.meta.dirname, '..'));
@@ -19,7 +20,7 @@ fs.rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
   build({
     ...forNode,
-    entryPoints: ['src/extension.ts', 'src/worker.ts', 'src/cli.ts', 'src/uninstall.ts'],
+    entryPoints: ['src/extension.ts', 'src/worker.ts', 'src/cli.ts', 'src/uninstall.ts', { in: 'src/cli/run.ts', out: 'commands' }],
     outdir,
     external: ['vscode'],
     plugins: [parsersApart],
@@ -27,6 +28,7 @@ await Promise.all([
     supported: { 'dynamic-import': false },
   }),
   build({ ...forNode, entryPoints: parsers.map((name) => ({ in: name, out: bundleName(name) })), outdir: `${outdir}/parsers` }),
-  fs.existsSync('src/view/main.ts') && build({ ...common, entryPoints: { view: 'src/view/main.ts' }, outdir, target: 'chrome120' }),
+  build({ ...common, entryPoints: { view: 'src/view/main.ts' }, outdir, target: 'chrome120' }),
 ]);
 for (const [from, name] of parserAssets) fs.copyFileSync(from, path.join(outdir, 'parsers', name));
+fillCompileCache(outdir);

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-import { run } from './cli/run';
+import { loadCompiled } from './cli/compile-cache';
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', () => undefined);
+const { run } = loadCompiled(__dirname, './commands.js') as typeof import('./cli/run');
 
 void run(process.argv.slice(2)).then(({ output, exitCode }) => {
-  (exitCode === 2 ? process.stderr : process.stdout).write(`${output}\n`);
+  // A reader such as `head` may leave early.
+  (exitCode === 2 ? process.stderr : process.stdout).on('error', () => undefined).write(`${output}\n`);
   process.exitCode = exitCode;
 });

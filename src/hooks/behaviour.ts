@@ -58,6 +58,10 @@ export interface Behaviour {
   notExecutable?: string;
   /** The first script that the command starts, where a guard can go. Absent for inline code. */
   entryScript?: string;
+  /** It reads its input, or hands it to a program that we cannot read. */
+  readsInput?: boolean;
+  /** Every script that runs as a program, launchers included. */
+  programs?: string[];
   /** Every path read or looked for, so that a change to one can be noticed. */
   files: string[];
 }

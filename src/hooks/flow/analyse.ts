@@ -31,17 +31,29 @@ function commandLine({ command, args, shell, env, platform }: Invocation): strin
 
 interface Run extends Verdict { machine: Machine }
 
-function run(invocation: Invocation, sources: Sources, agentType: string, repeat: boolean): Run {
+function runOnce(invocation: Invocation, sources: Sources, input: string, calm: boolean): Run {
   const machine = new Machine(invocation, sources);
+  machine.calm = calm;
   try {
-    const streams = [hookInput(invocation, agentType, repeat), '', ''].map((text) => newStream(machine, text));
+    const streams = [input, '', ''].map((text) => newStream(machine, text));
+    [machine.stdin, machine.stdout] = streams;
     const env = new Map<string, Value>([...placeholders.map((name) => [name, undefined] as const), ...Object.entries(invocation.env)]);
     const status = launch(machine, { argv: commandLine(invocation), env, cwd: invocation.cwd, streams: new Map(streams.entries()) });
+    machine.readsInput ||= streams[0]!.value !== input;
     return { ...judge(machine, streams[1]!.value, streams[2]!.value, status), machine };
   } catch (error) {
     const reason = error instanceof LimitReached ? error.message : 'its code is too complex to follow';
     return { continues: 'unknown', halts: false, unread: { reason, trail: [{ note: 'cannot be followed' }] }, machine };
   }
+}
+
+/** A catch-all that answers quietly does not make a hook that otherwise always continues any milder. */
+function run(invocation: Invocation, sources: Sources, agentType: string, repeat: boolean): Run {
+  const input = hookInput(invocation, agentType, repeat);
+  const full = runOnce(invocation, sources, input, false);
+  const isAlways = full.continues === 'sometimes' && full.machine.caughtFromAfar && full.machine.steps < precision.stepsOfLongRun
+    && runOnce(invocation, sources, input, true).continues === 'always';
+  return isAlways ? { ...full, continues: 'always' } : full;
 }
 
 function overall(runs: Run[]): Calls['first'] {
@@ -76,6 +88,7 @@ function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
   const runs = [...named, suggestion].flat();
   const calls = (pairs: [Run, Run][]): Calls => ({ first: overall(pairs.map(([first]) => first)), repeat: overall(pairs.map(([, again]) => again)) });
   const firstOf = <T>(pick: (each: Run) => T | undefined): T | undefined => runs.map(pick).find((each) => each !== undefined);
+  const programs = [...new Set(runs.flatMap(({ machine }) => [...machine.programs]))];
   // The line to mend is the one that still answers on a repeat.
   const answer = named.map(([, again]) => again.answer).find(Boolean) ?? firstOf((each) => each.answer);
   return {
@@ -87,7 +100,9 @@ function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
     ignoredAnswer: answer ? undefined : withPlainTrail(firstOf((each) => each.ignoredAnswer)),
     missing: firstOf(({ machine }) => machine.missing),
     notExecutable: firstOf(({ machine }) => machine.notExecutable),
-    entryScript: firstOf(({ machine }) => machine.entryScript),
+    entryScript: programs[0],
+    programs,
+    readsInput: runs.some(({ machine }) => machine.readsInput),
     files: [...sources.touched],
   };
 }

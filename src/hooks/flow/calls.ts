@@ -1,10 +1,11 @@
 // Members and calls.
 import { repeat } from './control';
+import { followCall } from './costs';
 import { bind, evaluate, orFallback } from './evaluate';
 import type { Machine } from './machine';
 import { Scope } from './scope';
 import { ANY, hasHole, SETTING } from './text';
-import { create, newList, readKey, shapeOf, writeKey } from './things';
+import { create, field, newList, readKey, shapeOf, writeKey } from './things';
 import {
   type Atom, atomText, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf,
   type Thing, union, unknown, type Value,
@@ -26,6 +27,9 @@ function tableMember(machine: Machine, owner: string, name: string, self: Value)
 
 export function libraryMember(machine: Machine, parent: Library, name: string): Value {
   const full = parent.name ? `${parent.name}.${name}` : name;
+  const replaced = machine.process.replaced.get(full)?.value;
+  if (replaced !== undefined) return map(replaced, (atom) => atom ?? { ...parent, name: full });
+  if (name === 'default') return parent;
   const constant = entry(machine.process.language.constants, full);
   return constant ? constant(machine, parent) : { ...parent, name: full };
 }
@@ -61,21 +65,26 @@ function thingMember(machine: Machine, thing: Thing, key: Atom): Value {
   const described = typeof key === 'string' && !fields.has(name) ? tableMember(machine, thing.tag, name, thing) : NOTHING;
   if (described !== NOTHING) return described;
   const value = bound(machine, inherited(machine, thing, key), thing, thing.tag === 'super' ? fields.get('<self>') : thing);
-  if (value !== undefined || typeof key !== 'string') return value;
+  if (value !== undefined || typeof key !== 'string' || fields.has(name)) return value;
   // A library object has more members than its table lists.
-  return ['record', 'instance', 'class', 'module', 'error'].includes(thing.tag) ? undefined : unknownMethod(thing);
+  return ['record', 'instance', 'class', 'module'].includes(thing.tag) ? undefined : unknownMethod(thing);
 }
 
 function unknownMethod(self: Atom): Value {
   return is(self, 'thing') ? derived(...shapeOf(self).fields.values(), shapeOf(self).rest) : derived(self);
 }
 
+const isDescribed = (machine: Machine, { name }: Library): boolean => Object.hasOwn(machine.process.language.functions, name);
+
 function atomMember(machine: Machine, atom: Atom, key: Atom): Value {
   const name = atomText(key);
   if (is(atom, 'thing')) return thingMember(machine, atom, key);
-  if (is(atom, 'library')) return hasHole(name) ? derived(atom) : libraryMember(machine, atom, name);
+  const isFunction = is(atom, 'closure') || is(atom, 'builtin') || (is(atom, 'library') && /^(?:bind|call|apply)$/.test(name) && isDescribed(machine, atom));
+  if (is(atom, 'library') && !isFunction) return hasHole(name) ? derived(atom) : libraryMember(machine, atom, name);
+  const own = is(atom, 'closure') ? field(machine.process.lazily(machine, atom.code, () => create(machine, 'record')), name) : undefined;
+  if (own !== undefined) return own;
   if (typeof atom === 'string' && typeof key === 'number') return hasHole(atom) ? ANY : atom.at(key);
-  const owner = is(atom, 'closure') || is(atom, 'builtin') ? 'function' : is(atom, 'unknown') ? 'unknown' : typeof atom;
+  const owner = isFunction ? 'function' : is(atom, 'unknown') ? 'unknown' : typeof atom;
   // An environment variable is text when it is anything.
   const described = tableMember(machine, atom === unknown(SETTING) ? 'string' : owner, name, atom);
   return described === NOTHING ? unknownMethod(atom) : described;
@@ -94,8 +103,11 @@ export function writeMember(machine: Machine, object: Value, key: Value, value: 
   machine.each(filter(object, (atom) => atom !== null && atom !== undefined), (atom) => {
     if (is(atom, 'thing')) writeKey(machine, atom, key, value);
     else if (is(atom, 'library') && typeof key === 'string') {
-      entry(machine.process.language.functions, `${atom.name}.${key}=`)?.(machine, [value], { args: [value], named: noNames });
-    }
+      const name = `${atom.name}.${key}`;
+      const setter = entry(machine.process.language.functions, `${name}=`);
+      if (setter) setter(machine, [value], { args: [value], named: noNames });
+      else if (!is(value, 'unknown')) machine.store.write(machine.process.replacement(name), value);
+    } else if (is(atom, 'closure')) writeKey(machine, machine.process.lazily(machine, atom.code, () => create(machine, 'record')) as Thing, key, value);
     return undefined;
   });
 }
@@ -105,6 +117,7 @@ export const callsBack: Native = (machine, args, { named, self }) => {
   const given = [...args, ...named.values()];
   const result = derived(self, ...given);
   for (const callback of given.flatMap(optionsOf)) {
+    if (is(callback, 'library') && /(?:^|\.)(?:_?exit|print|log|stdout\.write)$/.test(callback.name)) machine.giveUp('it hands its output or exit to code that is not followed');
     if (is(callback, 'closure')) repeat(machine, () => invoke(machine, callback, ...callback.code.parameters.map(() => result)));
   }
   return result;
@@ -112,8 +125,10 @@ export const callsBack: Native = (machine, args, { named, self }) => {
 
 export function callValue(machine: Machine, callee: Value, call: Call): Value {
   const callable = filter(callee, (atom) => typeof atom === 'object' && atom !== null);
+  // Either the script crashes here, or we have lost track of a function that may answer.
+  if (callee === undefined && machine.alive) return machine.giveUp('it calls a function that was not found');
   return machine.each(callable, (atom) => {
-    if (is(atom, 'closure')) return callClosure(machine, atom, call);
+    if (is(atom, 'closure')) return followCall(machine, atom.code, { ...call, self: atom.self }, () => callClosure(machine, atom, call));
     if (is(atom, 'builtin')) return atom.run(machine, call.args, { ...call, self: atom.self });
     if (is(atom, 'thing') && atom.tag === 'class') return instantiate(machine, atom, call);
     if (is(atom, 'library')) {

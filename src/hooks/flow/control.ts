@@ -5,8 +5,8 @@ import { precision } from './limits';
 import type { Arrival, Jump, Machine } from './machine';
 import type { Path } from './store';
 import { hasHole } from './text';
-import { type Elements, elementsOf, newRecord } from './things';
-import { is, isPrimitive, NOTHING, optionsOf, type Shape, union, unknown, type Value } from './values';
+import { type Elements, elementsOf, isTagged, newRecord } from './things';
+import { isPrimitive, NOTHING, optionsOf, type Shape, union, unknown, type Value } from './values';
 
 const aims = (how: 'break' | 'continue', label: string | undefined) => (jump: Jump): boolean =>
   jump.how === how && (jump.label === undefined || jump.label === label);
@@ -97,6 +97,9 @@ export function fail(machine: Machine, type: string, fields: Record<string, Valu
   return machine.jump('throw', error);
 }
 
+/** An exit that travels as an exception stays apart from errors, so that it keeps its own output. */
+const isExit = ({ value }: Jump): boolean => isTagged(value, 'exit');
+
 /** Runs `body`, and `handler` for the paths that throw. Those that do not go on to `otherwise`. */
 export function attempt(machine: Machine, body: () => Value, handler: (error: Value) => Value, otherwise = (value: Value) => value): Value {
   const count = machine.jumps.length;
@@ -104,10 +107,13 @@ export function attempt(machine: Machine, body: () => Value, handler: (error: Va
   process.catchers++;
   const value = body();
   process.catchers--;
-  const thrown = machine.takeJumps(count, ({ how }) => how === 'throw');
+  let thrown = machine.takeJumps(count, ({ how }) => how === 'throw');
+  const isNear = (jump: Jump): boolean => isExit(jump) || jump.frame === machine.frame || jump.frame?.parent === machine.frame;
+  if ((machine.alive || machine.jumps.length > count) && !thrown.every(isNear)) {
+    machine.caughtFromAfar = true;
+    if (machine.calm) thrown = thrown.filter(isNear);
+  }
   const arrivals = [machine.alive ? machine.arrival(otherwise(value)) : undefined];
-  // An exit that travels as an exception stays apart from errors, so that it keeps its own output.
-  const isExit = ({ value: error }: Jump): boolean => is(error, 'thing') && error.tag === 'exit';
   for (const group of [thrown.filter((jump) => !isExit(jump)), ...thrown.filter(isExit).map((jump) => [jump])]) {
     if (group.length > 0) arrivals.push(machine.arrival(handler(machine.meet(group))));
   }
@@ -120,13 +126,13 @@ export function finishing(machine: Machine, body: () => Value, finalizer: () => 
   const normal = machine.arrival(value);
   const groups = new Map<string, Jump[]>();
   for (const jump of machine.takeJumps(count, ({ how }) => how !== 'exit')) {
-    const key = `${jump.how} ${jump.label} ${is(jump.value, 'thing') && jump.value.tag === 'exit'}`;
+    const key = `${jump.how} ${jump.label} ${isExit(jump)}`;
     groups.set(key, [...groups.get(key) ?? [], jump]);
   }
   for (const group of groups.values()) {
     const carried = machine.meet(group);
     finalizer();
-    machine.jump(group[0]!.how, carried, group[0]!.label);
+    if (machine.alive) machine.jumps.push({ ...group[0]!, value: carried, path: machine.store.head });
   }
   return machine.meet([machine.follow(normal?.path, () => {
     finalizer();

@@ -5,6 +5,7 @@ import type { Machine } from './machine';
 import { readOptions } from './options';
 import { locate, resolvePath, scriptExtension } from './paths';
 import { drain, type Start, write } from './process';
+import { succeedsOrFails } from './programs';
 import { hasHole, SOME } from './text';
 import { isKnownText, oneText, textsOf, type Value } from './values';
 
@@ -132,7 +133,13 @@ const pythonRunner: Program = (machine, outer) => {
   return textsOf(operands[0]).some((text) => text.endsWith('.py')) ? runByExtension(machine, start) : launch(machine, start);
 };
 
-const powershell: Program = (machine, start) => runUnread(machine, start, 'PowerShell is not read');
+/** Only a one-line sound or notification is recognised. */
+const powershell: Program = (machine, start) => {
+  const line = start.argv.flatMap(textsOf).join(' ');
+  const notifies = /SoundPlayer|SystemSounds|Beep|Toast|NotifyIcon|MessageBox|SpeechSynthesizer/i.test(line);
+  if (notifies && !/\.ps1|\bexit\b|decision|additionalContext|\biex\b|Invoke-/i.test(line)) return succeedsOrFails;
+  return runUnread(machine, start, 'PowerShell is not read');
+};
 
 export const interpreters: Record<string, Program> = {
   sh: shell('sh'), dash: shell('dash'), bash: shell('bash'), zsh: shell('zsh'), ksh: shell('ksh'),

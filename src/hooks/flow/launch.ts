@@ -17,6 +17,7 @@ export const programName = (text: string): string => text.replace(/^.*[\\/]/, ''
 /** Whatever it prints and exits with is unknown, which matters only where they become the hook's. */
 export function runUnread(machine: Machine, { streams }: Start, reason: string): Value {
   const hole = machine.blind(reason);
+  machine.readsInput ||= streams.get(0) === machine.stdin;
   write(machine, streams.get(1), hole);
   return unknown(hole);
 }
@@ -58,14 +59,14 @@ export function withScript(machine: Machine, start: Start, run: (source: Source,
   return machine.each(locate(machine, start.argv[0], start.cwd), (atom) => {
     const file = atomText(atom);
     if (hasHole(file)) return runUnread(machine, start, 'the path of its script is known only at run time');
-    const fromCommand = machine.entryScript === undefined;
+    const fromCommand = machine.programs.size === 0;
     if (fromCommand && !sources.hasFile(file) && !sources.isFolder(file)) {
       machine.missing ??= findSplit(machine, start) ?? { file, splits: false };
       return 127;
     }
     const source = sources.load(file);
     if (typeof source === 'string') return runUnread(machine, start, `${shown(machine, file)} ${source}`);
-    machine.entryScript ??= file;
+    machine.programs.add(file);
     return run(source, start);
   });
 }
@@ -81,7 +82,7 @@ function findSplit(machine: Machine, { argv, cwd }: Start): Machine['missing'] {
 function runExecutable(machine: Machine, outer: Start): Value {
   return withScript(machine, outer, (source, start) => {
     const file = source.file!;
-    if (machine.entryScript === file && !machine.sources.isExecutable(file)) machine.notExecutable = file;
+    if (machine.programs.size === 1 && !machine.sources.isExecutable(file)) machine.notExecutable = file;
     const [, shebang, carriageReturn] = /^#![ \t]*(.*)(\r?)/.exec(source.text) ?? [];
     if (!shebang) return launch(machine, { ...start, argv: [machine.invocation.platform === 'linux' ? 'sh' : 'bash', ...start.argv] });
     if (carriageReturn && machine.invocation.platform !== 'win32') return 127;

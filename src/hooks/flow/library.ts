@@ -71,11 +71,14 @@ export function findMatch(machine: Machine, regex: RegExp | undefined, subject: 
   });
 }
 
-export function replaceText(regex: RegExp | undefined, subject: Value, replacement: Value): Value {
+export function replaceText(machine: Machine, regex: RegExp | undefined, subject: Value, replacement: Value): Value {
   return mapText(subject, (text) => {
     if (text === '' || isHole(text)) return text;
-    if (!regex || typeof replacement !== 'string') return holeFrom(text);
-    return bounded(regex, text, () => text.replace(regex, replacement));
+    if (!regex) return holeFrom(text);
+    if (typeof replacement === 'string') return bounded(regex, text, () => text.replace(regex, replacement));
+    const found = bounded(regex, text, () => (regex.global ? [...text.matchAll(regex)] : [regex.exec(text)].filter((match) => match !== null)));
+    return found.reduceRight((changed, match) =>
+      changed.slice(0, match.index) + oneText(invoke(machine, replacement ?? derived(), ...match)) + changed.slice(match.index + match[0].length), text);
   });
 }
 

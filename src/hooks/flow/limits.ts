@@ -19,6 +19,9 @@ export const precision = {
   alternatives: 16,
   unrolledTurns: 64,
   namedAgents: 8,
+  stepsPerHelper: 2000,
+  stepsPerCheapCall: 40,
+  stepsOfLongRun: 100_000,
 };
 
 /** Lowered files kept between checks, by the length of their source. */

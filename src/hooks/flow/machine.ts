@@ -1,5 +1,6 @@
 // The state of one run, and the forking and merging of its paths.
 import type { Behaviour, Invocation, Step } from '../behaviour';
+import type { CallRecord } from './costs';
 import type { FunctionNode, JumpKind, Span } from './form';
 import { LimitReached, limits } from './limits';
 import type { Process } from './process';
@@ -10,7 +11,7 @@ import { firstBlindHole, lastBlindHole } from './text';
 import { type Atom, is, NOTHING, type Truth, union, unknown, type Value } from './values';
 
 /** A path that has left the code around it, and waits for whatever catches it. */
-export interface Jump { how: JumpKind; value: Value; path: Path; label?: string }
+export interface Jump { how: JumpKind; value: Value; path: Path; label?: string; frame?: Frame }
 export interface Arrival { value: Value; path: Path }
 
 export interface Frame { parent?: Frame; source: Source; at?: Span; note: string; code?: FunctionNode }
@@ -22,6 +23,8 @@ export class Machine {
   /** False once the current path has jumped away. */
   alive = true;
   jumps: Jump[] = [];
+  stdin?: Cell<Value>;
+  stdout?: Cell<Value>;
   process!: Process;
   scope!: Scope;
   /** The code being run, and the calls that led to it. */
@@ -39,11 +42,20 @@ export class Machine {
   /** Files that the hook writes and may read back. */
   readonly files = new Map<string, Cell<Value>>();
   readonly unread = new Map<string, Unread>();
-  entryScript?: string;
+  /** The scripts that ran as programs, the command's own first. */
+  readonly programs = new Set<string>();
+  readsInput = false;
   missing?: Behaviour['missing'];
   notExecutable?: string;
 
-  private steps = 0;
+  steps = 0;
+  /** Counts what can shape the answer: output, exits, answer fields and code that cannot be followed. */
+  answerEvents = 0;
+  readonly callRecords = new Map<FunctionNode, CallRecord>();
+  /** Whether an error was caught far from where it arose, and whether to take such errors for crashes. */
+  caughtFromAfar = false;
+  calm = false;
+
   private readonly holes = new Map<string, string>();
 
   constructor(readonly invocation: Invocation, readonly sources: Sources) {}
@@ -90,7 +102,7 @@ export class Machine {
   }
 
   jump(how: JumpKind, value: Value, label?: string): Value {
-    if (this.alive) this.jumps.push({ how, value, label, path: this.store.head });
+    if (this.alive) this.jumps.push({ how, value, label, path: this.store.head, frame: this.frame });
     this.alive = false;
     return NOTHING;
   }
@@ -132,6 +144,7 @@ export class Machine {
   }
 
   trail(note: string): Step[] {
+    this.answerEvents++;
     return this.deferredTrail(note)();
   }
 
@@ -157,6 +170,7 @@ export class Machine {
 
   /** Code that we cannot follow runs here, so the process may print anything and end with any status. */
   doubt(hole: string): Value {
+    this.answerEvents++;
     if (this.process.doubt.value === NOTHING) this.store.write(this.process.doubt, hole);
     return unknown(hole);
   }

@@ -28,13 +28,17 @@ export class Process {
   /** The blind hole of code that ran in it and that we could not follow. */
   readonly doubt = valueCell(NOTHING);
   readonly moduleScopes = new Map<Thing, Scope>();
+  /** Library members that the script has assigned to. */
+  readonly replaced = new Map<string, Cell<Value>>();
+  /** Functions to call when it ends. */
+  readonly atExit: Value[] = [];
   /** The `try` blocks that are open. */
   catchers = 0;
-  private readonly slots: Map<string, unknown>;
+  private readonly slots: Map<unknown, unknown>;
 
   /** A subshell shares the slots of the shell that it is `forkedFrom`. */
   constructor(readonly language: Language, { argv, env, cwd, streams }: Start, forkedFrom?: Process) {
-    this.slots = forkedFrom?.slots ?? new Map<string, unknown>();
+    this.slots = forkedFrom?.slots ?? new Map<unknown, unknown>();
     this.argv = argv;
     this.env = env;
     this.cwd = valueCell(cwd);
@@ -42,13 +46,18 @@ export class Process {
   }
 
   /** State that an adapter keeps for the life of the process. */
-  slot<T>(name: string, make: () => T): T {
+  slot<T>(name: string | object, make: () => T): T {
     if (!this.slots.has(name)) this.slots.set(name, make());
     return this.slots.get(name) as T;
   }
 
+  replacement(name: string): Cell<Value> {
+    if (!this.replaced.has(name)) this.replaced.set(name, valueCell(undefined));
+    return this.replaced.get(name)!;
+  }
+
   /** A value that is made on first use, once on each path. */
-  lazily(machine: Machine, name: string, make: () => Value): Value {
+  lazily(machine: Machine, name: string | object, make: () => Value): Value {
     const cell = this.slot(name, () => valueCell(NOTHING));
     if (cell.value === NOTHING) machine.store.write(cell, make());
     return cell.value;
@@ -76,6 +85,7 @@ const longOutput = 4000;
 
 export function write(machine: Machine, stream: Stream | undefined, text: Value): undefined {
   if (!stream || !machine.alive) return;
+  if (stream === machine.stdout) machine.answerEvents++;
   for (const each of textsOf(text)) {
     if (answerLike.test(each)) machine.marks.push({ text: each.trim(), trail: machine.trail('prints the answer') });
   }
@@ -100,6 +110,7 @@ export function toStatus(machine: Machine, value: Value): Value {
 /** Call this where a script names its exit status. */
 export function blameStatus(machine: Machine, status: Value): Value {
   const known = machine.statusBlame.value;
+  machine.answerEvents++;
   if (optionsOf(status).includes(2) && (!known || (status === 2 && /\b2\b/.test(codeHere(machine))))) machine.blame('exit-2', 'exits with 2');
   return status;
 }

@@ -51,6 +51,7 @@ export class Sources {
   readonly touched = new Set<string>();
   private readonly stats = new Map<string, fs.Stats | undefined>();
   private readonly read = new Map<string, Source | string>();
+  private readonly realPaths = new Map<string, string>();
   private bytes = 0;
 
   constructor(private readonly invocation: Invocation, private readonly unsaved: Unsaved) {
@@ -90,11 +91,14 @@ export class Sources {
   }
 
   realPath(file: string): string {
-    try {
-      return fs.realpathSync.native(file);
-    } catch {
-      return file;
+    if (!this.realPaths.has(file)) {
+      try {
+        this.realPaths.set(file, this.stat(file) ? fs.realpathSync.native(file) : file);
+      } catch {
+        this.realPaths.set(file, file);
+      }
     }
+    return this.realPaths.get(file)!;
   }
 
   /** The file, or why it cannot be read as code, in words that follow its name. */

@@ -2,7 +2,7 @@
 import { precision } from './limits';
 import type { Machine } from './machine';
 import { Cell } from './store';
-import { hasHole, NUMBER, POSITIVE } from './text';
+import { hasHole, isEmpty, NUMBER, POSITIVE } from './text';
 import {
   type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, type Shape, TEXT, type Thing, union, unknown,
   type Value,
@@ -135,7 +135,8 @@ export function assignFields(machine: Machine, target: Thing, source: Value): vo
 
 export function sizeOf(value: Value): Value {
   return map(value, (atom) => {
-    if (typeof atom === 'string') return hasHole(atom) ? unknown(/[^\uE000\uE005\uE010-\uF8FF]/.test(atom) ? POSITIVE : NUMBER) : atom.length;
+    // The hook's input is taken to be of ordinary size, since scripts cap it.
+    if (typeof atom === 'string') return !hasHole(atom) || atom.includes('"hook_event_name":') ? atom.length : unknown(isEmpty(atom) === false ? POSITIVE : NUMBER);
     if (!is(atom, 'thing')) return unknown(NUMBER);
     const { items, fields, rest } = shapeOf(atom);
     const values = [...fields.values()];

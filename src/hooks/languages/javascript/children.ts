@@ -7,7 +7,7 @@ import { equals } from '../../flow/operators';
 import { drain, newStream, streamOf, write } from '../../flow/process';
 import { elementsOf, field, isList, isTagged, newRecord, writeKey } from '../../flow/things';
 import { builtin, concat, filter, is, type Native, optionsOf, textOf, type Thing, type Value } from '../../flow/values';
-import { schedule, turns } from './events';
+import { schedule, streamText, turns } from './events';
 
 interface Result extends Record<string, Value> { status: Value; stdout: Value; stderr: Value }
 interface Request { argv: Value[]; shell: boolean; options: Value; callback?: Value }
@@ -59,7 +59,7 @@ function start(machine: Machine, wanted: Request): Thing {
     if (field(child, 'result') === undefined) writeKey(machine, child, 'result', newRecord(machine, run(machine, wanted, field(child, 'input'))));
     return filter(field(child, 'result'), (atom) => atom !== undefined);
   };
-  const reader = (name: string): Value => newRecord(machine, { read: builtin(() => field(result(), name)) }, 'stream');
+  const reader = (name: string): Value => newRecord(machine, { '<read>': builtin(() => field(result(), name)) }, 'stream');
   const feed = builtin((_, [text]) => void (text !== undefined && writeKey(machine, child, 'input', concat(field(child, 'input') ?? '', text))));
   const members = { stdout: reader('stdout'), stderr: reader('stderr'), stdin: newRecord(machine, { write: feed, end: feed }, 'sink'), wait: builtin(result) };
   for (const [name, value] of Object.entries(members)) writeKey(machine, child, name, value);
@@ -104,7 +104,7 @@ export const childFunctions = (): Record<string, Native> => ({
   },
   ...prefixed('', {
     'child.unref sink.on': returnsSelf,
-    'stream.pipe': pipeTo((machine, self) => invoke(machine, field(self, 'read'))),
+    'stream.pipe': pipeTo(streamText),
     'process.stdin.pipe': pipeTo((machine) => drain(machine, streamOf(machine, 0))),
     'Bun.spawn': (machine, args) => start(machine, bunRequest(args)),
     'Bun.spawnSync': (machine, args) => {

@@ -1,5 +1,5 @@
 // Text, lists, records and JSON.
-import { callsBack, invoke, readMember } from '../../flow/calls';
+import { invoke, readMember } from '../../flow/calls';
 import { forEach } from '../../flow/control';
 import { parseJson, stringify } from '../../flow/json';
 import {
@@ -11,7 +11,7 @@ import { contains, equals, toNumber, truthOf } from '../../flow/operators';
 import { compile, escapeRegex, matches } from '../../flow/patterns';
 import { hasHole, NUMBER } from '../../flow/text';
 import {
-  append, assignFields, create, elementsOf, field, isList, isTagged, joinElements, newList, newRecord, reshape, writeKey,
+  append, assignFields, create, elementsOf, field, isList, isTagged, joinElements, newList, newRecord, reshape, sizeOf, writeKey,
 } from '../../flow/things';
 import {
   derived, EITHER, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf, type Thing, union, unknown,
@@ -38,10 +38,10 @@ const text = (): Record<string, Native> => prefixed('string', {
   startsWith: textTest((part) => `^${part}`),
   endsWith: textTest((part) => `${part}$`),
   indexOf: textMethod((each, [part = '']) => (hasHole(each + part) ? unknown(NUMBER) : each.indexOf(part))),
-  'slice substring': (machine, [start, end], { self }) => slice(machine, self, start, end),
+  'slice substring subarray': (machine, [start, end], { self }) => slice(machine, self, start, end),
   split: (machine, [separator], { self }) => mapText(self, (each) => splitText(machine, each, typeof separator === 'string' ? separator : regexOf(separator))),
-  replace: (_, [pattern, replacement], { self }) => replaceText(regexOf(pattern), self, replacement),
-  replaceAll: (_, [pattern, replacement], { self }) => replaceText(regexOf(pattern, 'g'), self, replacement),
+  replace: (machine, [pattern, replacement], { self }) => replaceText(machine, regexOf(pattern), self, replacement),
+  replaceAll: (machine, [pattern, replacement], { self }) => replaceText(machine, regexOf(pattern, 'g'), self, replacement),
   match(machine, [pattern], { self }) {
     const found = findMatch(machine, regexOf(pattern), self, 'list');
     return regexOf(pattern)?.global ? map(found, (atom) => atom && newList(machine, [holeFrom()], holeFrom())) : withGroups(machine, found);
@@ -139,6 +139,7 @@ export const dataFunctions = (): Record<string, Native> => ({
     Boolean: (machine, [value]) => fromTruth(truthOf(machine, value)),
     'Number.isInteger Number.isFinite': (_, [value]) => map(value, (atom) => (isKnown(atom) ? Number.isFinite(atom) : EITHER)),
     'Array.isArray': (_, [value]) => map(value, (atom) => (is(atom, 'unknown') ? EITHER : isList(atom))),
+    'Buffer.byteLength': (_, [value]) => sizeOf(value),
     'Buffer.isBuffer': () => false,
     'Array.from': (machine, [list, change]) => (change ? mapList(machine, copyOf(machine, list), change) : copyOf(machine, list)),
     Set: (machine, [list]) => copyOf(machine, list),
@@ -147,7 +148,7 @@ export const dataFunctions = (): Record<string, Native> => ({
     'map.has': (machine, [key], { self }) => contains(machine, storeOf(self), textOf(key)),
     'map.set map.delete': (machine, [key, value], { self }) => void writeKey(machine, storeOf(self), textOf(key), value),
     'Object.fromEntries': (machine, [entries]) => fromEntries(machine, entries),
-    'Object.freeze Object.seal structuredClone': returnsFirst,
+    'Object Object.freeze Object.seal structuredClone': returnsFirst,
     'Object.create': (machine) => create(machine, 'record'),
     'Object.assign': (machine, [target, ...sources]) => machine.each(target, (atom) => {
       if (is(atom, 'thing')) for (const source of sources) assignFields(machine, atom, source);
@@ -170,6 +171,10 @@ export const dataFunctions = (): Record<string, Native> => ({
     'function.apply': (machine, [, args], { self }) => invoke(machine, self, ...elementsOf(args).items),
     'function.bind': (_, [target], { self }) => (is(self, 'closure') && self.code.self ? { ...self, self: target } : self),
     'unknown.toString unknown.trim': (_, __, { self }) => textOf(self),
-    'unknown.forEach': callsBack,
+    // A schema gives back the object that it checks.
+    'unknown.parse': (_, [value]) => (is(value, 'thing') ? value : derived(value)),
+    'unknown.safeParse': (machine, [data]) => newRecord(machine, { success: isTagged(data, 'record') || EITHER, data, error: derived() }),
+    'Object.getOwnPropertyNames': (machine, [record]) => views.keys!(machine, record),
+    'record.toString instance.toString': (_, __, { self }) => textOf(self),
   }),
 });

@@ -87,7 +87,7 @@ const isStdin = (value: Value): boolean => is(value, 'library') && value.name ==
 export function streamText(machine: Machine, stream: Value): Value {
   if (isStdin(stream) || (is(stream, 'library') && stream.name === 'Bun.stdin')) return readStdin(machine);
   if (!isTagged(stream, 'stream')) return textOf(derived(stream));
-  const source = field(stream, 'read');
+  const source = field(stream, '<read>');
   return source === undefined ? textOf(stream) : invoke(machine, source);
 }
 
@@ -133,7 +133,7 @@ export const eventFunctions = (): Record<string, Native> => ({
     'readline.createInterface readline.promises.createInterface': (machine, [options]) => newRecord(machine, { input: isStdin(options) ? options : field(options, 'input') }, 'lines'),
     'stream.consumers.text stream.consumers.buffer Bun.readableStreamToText': (machine, [stream]) => streamText(machine, stream),
     'Bun.stdin.text': readStdin,
-    'Bun.stdin.stream Deno.stdin.readable.getReader': (machine) => wrapText(machine, 'stream', readStdin(machine)),
+    'Bun.stdin.stream': (machine) => wrapText(machine, 'stream', readStdin(machine)),
   }),
   ...prefixed('process.stdin', {
     'on once addListener': listen(stdin),

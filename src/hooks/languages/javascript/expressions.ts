@@ -4,7 +4,7 @@ import {
   type Argument, assign, block, call, choose, effect, type Entry, type FunctionNode, jump, listOf, literal, local, located, logical, member, negate,
   type Node, once, type Parameter, pure, skip, type Target, unreadable, variable,
 } from '../../flow/form';
-import { library } from '../../flow/values';
+import { is, library } from '../../flow/values';
 import { settle } from './events';
 import { importModule } from './imports';
 import { binary, callParent, makeClass, makeRegex, numeric, template, typeOf, unknownValue, yieldValue } from './operators';
@@ -105,8 +105,9 @@ function lowerChain(promise: Node, method: string, [first, second]: Node[]): Nod
   return { ...onError(assign(local('<value>'), awaited(promise)), second), otherwise: call(first!, variable('<value>')) };
 }
 
-function lowerCall({ callee, arguments: nodes }: t.CallExpression | t.OptionalCallExpression | t.NewExpression): Node {
-  const args = lowerArguments(nodes);
+function lowerCall(node: t.CallExpression | t.OptionalCallExpression | t.NewExpression): Node {
+  const { callee } = node;
+  const args = lowerArguments(node.arguments);
   if (callee.type === 'Import') return effect((machine, [name]) => importModule(machine, name, 'import'), [args[0]!.value]);
   const parentCall = (key: Node): Node => effect(callParent, [variable(PARENT), key, variable('this'), { kind: 'list', items: args }]);
   if (callee.type === 'Super') return parentCall(literal('constructor'));
@@ -115,7 +116,14 @@ function lowerCall({ callee, arguments: nodes }: t.CallExpression | t.OptionalCa
     const method = nameOf(callee.property) ?? '';
     if (/^(?:then|catch|finally)$/.test(method) && args.length > 0) return lowerChain(lowerExpression(callee.object), method, args.map(({ value }) => value));
   }
-  return { kind: 'call', callee: lowerExpression(callee), args };
+  if (node.type === 'OptionalCallExpression') {
+    const found = variable('<callee>');
+    return block([assign(local('<callee>'), lowerExpression(callee)), logical('and', found, { kind: 'call', callee: found, args })]);
+  }
+  const plain: Node = { kind: 'call', callee: lowerExpression(callee), args };
+  // Compilers wrap each import in a helper that copies its members, which a library's table does not list.
+  const [wrapped] = /^__(?:toESM|importStar|importDefault)$/.test(nameOf(callee) ?? '') ? args : [];
+  return wrapped ? choose(pure((_, [value]) => is(value, 'library'), wrapped.value), wrapped.value, plain) : plain;
 }
 
 function lowerEntry(node: t.ObjectExpression['properties'][number]): Entry {

@@ -13,6 +13,8 @@ import { atomText, builtin, derived, is, library, map, oneText, textsOf, type Th
 
 /** The variable that holds the module being run. */
 export const MODULE = '<module>';
+/** The field of a module that holds its `module` object, until an `export` shows that it is not CommonJS. */
+export const COMMON_JS = '<commonjs>';
 
 const builtIn = /^(?:assert|async_hooks|buffer|child_process|console|constants|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|sqlite|stream|string_decoder|timers|tls|tty|url|util|v8|zlib|bun)(?:[/:]|$)/;
 /** Packages that neither print an answer nor end the process. */
@@ -27,14 +29,12 @@ export function ownFile(machine: Machine): Value {
 export function runModule(machine: Machine, source: Source): Value {
   return loadModule(machine, source, (module, scope) => {
     const exports = newRecord(machine, {});
-    writeKey(machine, module, '<commonjs>', newRecord(machine, { exports }));
-    machine.process.slot('main', () => field(module, '<commonjs>'));
-    const variables = { [MODULE]: module, module: field(module, '<commonjs>'), exports };
+    writeKey(machine, module, COMMON_JS, newRecord(machine, { exports }));
+    machine.process.slot('main', () => field(module, COMMON_JS));
+    const variables = { [MODULE]: module, module: field(module, COMMON_JS), exports };
     for (const [name, value] of Object.entries(variables)) machine.store.write(scope.declare(name), value);
   });
 }
-
-const isCommonJs = (machine: Machine, module: Thing): boolean => !/(?:^|[;}])\s*export[\s{*]/m.test(machine.process.moduleScopes.get(module)!.source.text);
 
 type How = 'import' | 'require' | 'effect';
 
@@ -42,7 +42,7 @@ function importFile(machine: Machine, file: string, how: How): Value {
   if (file.endsWith('.json')) return derived(readFile(machine, file, 'Error'));
   const source = machine.sources.load(machine.sources.realPath(file));
   if (typeof source === 'string') return unreadImport(machine, `a file that it imports ${source}`, how);
-  return map(runModule(machine, source), (module) => (is(module, 'thing') && isCommonJs(machine, module) ? field(field(module, '<commonjs>'), 'exports') : module));
+  return map(runModule(machine, source), (module) => (field(module, COMMON_JS) ? field(field(module, COMMON_JS), 'exports') : module));
 }
 
 function unreadImport(machine: Machine, reason: string, how: How): Value {

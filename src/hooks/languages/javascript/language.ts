@@ -15,7 +15,7 @@ import { runModule } from './imports';
 import { lowerStatements } from './statements';
 import { constants, exitCode, systemFunctions } from './system';
 
-const isTypeScript = ({ file }: Source): boolean => /\.[cm]?tsx?$/.test(file ?? '');
+export const isTypeScript = ({ file }: Source): boolean => /\.[cm]?tsx?$/.test(file ?? '');
 
 export function parseJavaScript(source: Source): File {
   return (require('@babel/parser') as typeof import('@babel/parser')).parse(source.text, {
@@ -33,13 +33,20 @@ function lowerFile(source: Source): Node {
   }
 }
 
-function main(machine: Machine, source: Source): Value {
+function run(machine: Machine, source: Source): Value {
   const { process } = machine;
   process.slot('entry', () => source);
   if (source.file) process.argv[0] = resolvePath(machine, process.argv[0]);
   if (process.env.get(DIALECT) === 'print') invoke(machine, library('console.log'), evaluate(machine, lower(javascript, source)));
   else runModule(machine, source);
   runTasks(machine);
+  return exitCode(machine).value;
+}
+
+function main(machine: Machine, source: Source): Value {
+  const status = machine.catching(({ how }) => how === 'exit' && machine.process.atExit.length > 0, () => run(machine, source));
+  machine.store.write(exitCode(machine), status);
+  for (const listener of machine.process.atExit) invoke(machine, listener, status);
   return exitCode(machine).value;
 }
 

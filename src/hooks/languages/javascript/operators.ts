@@ -17,11 +17,9 @@ function descendsFrom(atom: Atom, type: Value): boolean {
 
 export function binary(operator: string): Operation {
   switch (operator) {
-    case '===': return (machine, [a, b]) => fromTruth(equals(machine, a, b));
-    case '!==': return (machine, [a, b]) => fromTruth(not(equals(machine, a, b)));
-    case '==': case '!=': return (machine, [a, b]) => map2(a, b, (x, y) => {
-      const same = isNullish(y) ? isNullish(x) : equals(machine, x, y);
-      return fromTruth(operator === '==' ? same : not(same));
+    case '===': case '!==': case '==': case '!=': return (machine, [a, b]) => map2(a, b, (x, y) => {
+      const same = is(x, 'thing') && is(y, 'thing') ? x === y : operator.length === 2 && isNullish(y) ? isNullish(x) : equals(machine, x, y);
+      return fromTruth(operator.startsWith('=') ? same : not(same));
     });
     case '+': return (machine, [a, b]) => map2(a, b, (x, y) => (isTextual(x) || isTextual(y) ? concat(x, y) : arithmetic(machine, '+', x, y)));
     case 'in': return (machine, [key, object]) => contains(machine, object, key);

@@ -6,7 +6,7 @@ import {
 import { entriesOf } from '../../flow/library';
 import { iterable } from './events';
 import { lowerClass, lowerExpression, lowerFunction, lowerNamed, lowerTarget, spanOf } from './expressions';
-import { defaultExport, exportAll, importModule, MODULE } from './imports';
+import { COMMON_JS, defaultExport, exportAll, importModule, MODULE } from './imports';
 import { binary } from './operators';
 
 const exported = (name: string, value: Node): Node => assign({ kind: 'member', object: variable(MODULE), key: literal(name) }, value);
@@ -120,5 +120,6 @@ export function lowerStatements(nodes: t.Statement[], scoped = false): Node {
   const variables = scoped ? [] : nodes.flatMap((node) => (node.type === 'VariableDeclaration' && node.kind === 'var' ? node.declarations : []))
     .flatMap(({ id }) => (id.type === 'Identifier' ? [id.name] : []));
   const declare = variables.length > 0 ? [effect((machine) => void variables.forEach((name) => machine.scope.declare(name)))] : [];
-  return block([...declare, ...nodes.toSorted((a, b) => rank(a) - rank(b)).map(lowerStatement)], scoped);
+  const marks = nodes.some(({ type }) => type.startsWith('Export')) ? [exported(COMMON_JS, skip)] : [];
+  return block([...marks, ...declare, ...nodes.toSorted((a, b) => rank(a) - rank(b)).map(lowerStatement)], scoped);
 }

@@ -4,15 +4,15 @@ import { fail, mayFail } from '../../flow/control';
 import { parseJson } from '../../flow/json';
 import type { Language } from '../../flow/language';
 import {
-  argumentList, baseName, doesNothing, environment, extensionOf, folderOf, homeFolder, joinPath, prefixed, readFile, readStdin, resolveParts,
+  argumentList, baseName, doesNothing, environment, extensionOf, folderOf, homeFolder, joinPath, prefixed, readFile, readStdin, resolveParts, returnsSelf,
 } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { exists, realPath, resolvePath } from '../../flow/paths';
 import { blameStatus, exit, streamOf, toStatus, write } from '../../flow/process';
 import { ANY, hasHole, NUMBER, SOME } from '../../flow/text';
-import { field, newList, newRecord, sizeOf, wrapText } from '../../flow/things';
+import { field, newList, newRecord, sizeOf, wrapText, writeKey } from '../../flow/things';
 import {
-  concat, derived, EITHER, fromTruth, is, library, map, mapText, type Native, oneText, TEXT, textOf, unknown, type Value, valueCell,
+  concat, derived, EITHER, fromTruth, is, library, map, mapText, type Native, oneText, TEXT, textOf, type Thing, unknown, type Value, valueCell,
 } from '../../flow/values';
 import { childStatus } from './children';
 import { schedule, streamText, turns } from './events';
@@ -63,10 +63,18 @@ export const systemFunctions = (): Record<string, Native> => ({
     'process.stdout.write process.stdout.end Deno.stdout.write Deno.stdout.writeSync': writer(1),
     'process.stderr.write': writer(2),
     'fs.writeSync fs.writeFileSync Bun.write': (machine, [target, text]) => writeTo(machine, target, text),
+    'Buffer.alloc Buffer.allocUnsafe Uint8Array': (machine) => wrapText(machine, 'buffer', ''),
+    'buffer.subarray buffer.slice buffer.toString': (_, __, { self }) => textOf(self),
+    'fs.readSync': (machine, [descriptor, buffer]) => {
+      const text = descriptor === 0 ? readStdin(machine) : ANY;
+      if (is(buffer, 'thing')) writeKey(machine, buffer, TEXT, text);
+      return sizeOf(text);
+    },
+    'fs.openSync': (_, [name]) => (name === '/dev/stdin' ? 0 : derived()),
     'process.exit Deno.exit': (machine, [status]) => exit(machine, map(status, (atom) => atom ?? exitCode(machine).value)),
     'process.exitCode=': (machine, [status]) => void machine.store.write(exitCode(machine), blameStatus(machine, toStatus(machine, status ?? 0))),
-    'process.argv=': (machine, [list]) => void machine.store.write(machine.process.slot('argv', () => valueCell(list)), list),
-    'process.on process.once process.stdout.on process.stderr.on': doesNothing,
+    'process.on process.once': (machine, [event, listener]) => void ((event === 'exit' || event === 'beforeExit') && machine.process.atExit.push(listener)),
+    'process.stdout.on process.stderr.on': doesNothing,
     'process.cwd Deno.cwd': (machine) => machine.process.cwd.value,
     'process.chdir': (machine, [folder]) => void machine.store.write(machine.process.cwd, resolvePath(machine, folder)),
     'Deno.env.get': (machine, [name]) => field(environment(machine), oneText(name)),
@@ -90,6 +98,12 @@ export const systemFunctions = (): Record<string, Native> => ({
     'Bun.file': (machine, [name]) => wrapText(machine, 'body', readFile(machine, name, 'Error')),
     'body.text stream.text': (machine, _, { self }) => (is(self, 'thing') && self.tag === 'body' ? textOf(self) : streamText(machine, self)),
     'body.json': (machine, _, { self }) => parseJson(machine, self, 'SyntaxError'),
+    'stream.getReader': returnsSelf,
+    'stream.read': (machine, _, { self }) => {
+      const done = field(self, 'done') ?? false;
+      writeKey(machine, self as Thing, 'done', true);
+      return newRecord(machine, { done, value: done === true ? undefined : textOf(self) });
+    },
   }),
   ...prefixed('fs fs.promises', {
     'readFileSync readFile': (machine, [name, ...rest]) => {

@@ -1,9 +1,10 @@
 // `argparse`. Dispatchers learn their event from it, and it exits with 2 for arguments that it does not expect.
-import { argumentList, prefixed, returnsSelf } from '../../flow/library';
+import { libraryMember } from '../../flow/calls';
+import { prefixed, returnsSelf } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { hasHole } from '../../flow/text';
 import { append, create, elementsOf, field, newList, newRecord, shapeOf, writeKey } from '../../flow/things';
-import { derived, is, type Native, NOTHING, oneText, type Thing, type Value } from '../../flow/values';
+import { derived, is, library, type Native, NOTHING, oneText, type Thing, type Value } from '../../flow/values';
 import { systemExit } from './system';
 
 const newParser = (machine: Machine): Thing =>
@@ -44,8 +45,9 @@ function parse(machine: Machine, parser: Value, words: string[], result: Thing):
   return [...waiting].some(({ isFlag, setting }) => isFlag === true || setting('nargs') === undefined) ? undefined : leftover;
 }
 
-const parseArguments = (tolerant: boolean): Native => (machine, [given], { self }) => {
-  const { items, rest } = elementsOf(given ?? argumentList(machine));
+const parseArguments = (tolerant: boolean): Native => (machine, [argv], { self }) => {
+  const given = argv ?? undefined;
+  const { items, rest } = elementsOf(given ?? libraryMember(machine, library('sys'), 'argv'));
   const words = items.slice(given ? 0 : 1).map(oneText);
   if (rest !== NOTHING || words.some(hasHole) || is(given, 'union') || shapeOf(field(self, 'options') as Thing).rest !== NOTHING) return derived();
   const result = create(machine, 'instance');

@@ -1,5 +1,5 @@
 // Built-in functions, text, lists, dictionaries, JSON and regular expressions.
-import { invoke, readMember, writeMember } from '../../flow/calls';
+import { callValue, invoke, readMember, writeMember } from '../../flow/calls';
 import { forEach, mayFail } from '../../flow/control';
 import { parseJson, stringify } from '../../flow/json';
 import {
@@ -14,7 +14,7 @@ import {
   append, assignFields, create, elementsOf, field, isList, isTagged, joinElements, newList, newRecord, reshape, shapeOf, sizeOf, writeKey,
 } from '../../flow/things';
 import {
-  type Call, concat, derived, filter, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf, type Thing,
+  builtin, type Call, concat, derived, filter, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf, type Thing,
   union, unknown, type Value,
 } from '../../flow/values';
 import { readAll } from './system';
@@ -48,7 +48,7 @@ const text = (): Record<string, Native> => prefixed('string', {
   startswith: textTest((part) => `^${part}`),
   endswith: textTest((part) => `${part}$`),
   removeprefix: textMethod((each, [part = '']) => (each.startsWith(part) ? each.slice(part.length) : each)),
-  replace: (_, [old, replacement], { self }) => replaceText(compile(escapeRegex(oneText(old)), 'g'), self, replacement),
+  replace: (machine, [old, replacement], { self }) => replaceText(machine, compile(escapeRegex(oneText(old)), 'g'), self, replacement),
   'split rsplit': (machine, [separator], { self }) => mapText(self, (each) => {
     if (separator !== undefined && separator !== null) return splitText(machine, each, oneText(separator));
     return each.trim() === '' ? newList(machine, []) : hasHole(each) ? newList(machine, [], holeFrom(each)) : splitText(machine, each.trim(), /\s+/);
@@ -115,7 +115,8 @@ function patterns(): Record<string, Native> {
   const functions: Record<string, Native> = {
     search: finder(), match: finder((source) => `^(?:${source})`), fullmatch: finder((source) => `^(?:${source})$`),
     'findall finditer': (machine, [, subject]) => newList(machine, [], subject === '' ? NOTHING : derived()),
-    sub: (_, [, , subject]) => replaceText(undefined, subject, undefined),
+    sub: (machine, [pattern, replacement, subject]) =>
+      replaceText(machine, typeof replacement === 'string' && !replacement.includes('\\') ? compile(oneText(pattern), 'g') : undefined, subject, replacement),
   };
   const methods = Object.entries(functions).map(([name, run]): [string, Native] => [name, (machine, args, call) => run(machine, [call.self, ...args], call)]);
   return {
@@ -127,7 +128,7 @@ function patterns(): Record<string, Native> {
 }
 
 const isSpaced = (named: Call['named']): boolean => !named.has('separators');
-const asRecord: Native = (machine, [source], { self }) => map(source ?? self, (atom) => (is(atom, 'thing') ? create(machine, 'record', shapeOf(atom)) : atom));
+export const asRecord = (machine: Machine, value: Value): Value => map(value, (atom) => (is(atom, 'thing') ? create(machine, 'record', shapeOf(atom)) : atom));
 
 export const dataFunctions = (): Record<string, Native> => ({
   ...text(),
@@ -151,9 +152,16 @@ export const dataFunctions = (): Record<string, Native> => ({
     'sorted reversed': (machine, [list]) => shuffled(machine, list),
     'dict collections.OrderedDict': newDictionary,
     'types.SimpleNamespace argparse.Namespace': (machine, _, { named }) => create(machine, 'instance', { fields: named }),
-    'dataclasses.asdict vars instance._asdict instance.model_dump': asRecord,
+    'dataclasses.asdict vars instance._asdict instance.model_dump': (machine, [source], { self }) => asRecord(machine, source ?? self),
     'dataclasses.field pydantic.Field': (machine, [value], { named }) => create(machine, 'field', { fields: new Map([['default', value], ...named]) }),
     'copy.copy copy.deepcopy textwrap.dedent asyncio.run asyncio.wait_for types.MappingProxyType': returnsFirst,
+    'class.model_validate class.parse_obj': (machine, [fields], { self }) =>
+      callValue(machine, self, { args: [], named: is(fields, 'thing') ? shapeOf(fields).fields : new Map() }),
+    'class.model_validate_json': (machine, [source], { self }) =>
+      invoke(machine, readMember(machine, self, 'model_validate'), parseJson(machine, source, 'ValueError')),
+    'functools.partial': (_, [target, ...first], { named }) =>
+      builtin((machine, args, call) => callValue(machine, target, { args: [...first, ...args], named: new Map([...named, ...call.named]) })),
+    'shlex.quote': (_, [value]) => mapText(value, (each) => `'${each.replaceAll("'", "'\\''")}'`),
     'typing.cast': (_, [, value]) => value,
     range: (machine, [first, second]) => {
       const [start, end] = second === undefined ? [0, first] : [first, second];

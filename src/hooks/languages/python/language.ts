@@ -1,4 +1,4 @@
-import { libraryMember } from '../../flow/calls';
+import { invoke, libraryMember } from '../../flow/calls';
 import { evaluate } from '../../flow/evaluate';
 import { MODULE } from '../../flow/interpreters';
 import type { Language } from '../../flow/language';
@@ -8,7 +8,7 @@ import { lower, type Source } from '../../flow/sources';
 import { field, isTagged, newRecord } from '../../flow/things';
 import { derived, filter, library, map, type Native, NOTHING, oneText, optionsOf, type Value } from '../../flow/values';
 import { argparseFunctions } from './argparse';
-import { dataFunctions } from './data';
+import { asRecord, dataFunctions } from './data';
 import { findModule, runFile } from './imports';
 import { lowerBody } from './statements';
 import { constants, systemFunctions } from './system';
@@ -20,7 +20,7 @@ function runModule(machine: Machine, name: string): Value {
   const parts = name.split('.');
   const file = [findModule(machine, [...parts, '__main__']), findModule(machine, parts)].find((each) => each?.endsWith('.py'));
   if (file) {
-    machine.entryScript ??= file;
+    machine.programs.add(file);
     runFile(machine, file, '__main__');
     return 0;
   }
@@ -46,6 +46,7 @@ function runMain(machine: Machine, source: Source): Value {
 function main(machine: Machine, source: Source): Value {
   const isExit = (value: Value): boolean => isTagged(value, 'exit');
   const ended = machine.catching(({ how, value }) => how === 'throw' && optionsOf(value).some(isExit), () => runMain(machine, source));
+  for (const handler of machine.process.atExit) invoke(machine, handler);
   return map(filter(ended, (atom) => !isTagged(atom, 'error')), (atom) => (isExit(atom) ? field(atom, 'code') : atom ?? NOTHING));
 }
 
@@ -58,7 +59,7 @@ export const python: Language = {
   main,
   global: (machine, name) => libraryMember(machine, library(''), name),
   functions: { ...dataFunctions(), ...systemFunctions(), ...argparseFunctions(), ...Object.fromEntries(errors.map(newError)) },
-  constants,
+  constants: { ...constants, 'instance.__dict__': asRecord },
   none: null,
   truth,
   initializer: '__init__',

@@ -3,7 +3,7 @@ import {
   assign, block, call, choose, effect, type FunctionNode, jump, listOf, literal, local, located, logical, member, type Node, once, type Parameter, pure,
   skip, variable,
 } from '../../flow/form';
-import { fromTruth } from '../../flow/values';
+import { fromTruth, library } from '../../flow/values';
 import { cannotParse, lowerExpression, lowerList, lowerParameters, lowerTarget, PARENTS, SELF } from './expressions';
 import { importAll, importFrom, importName } from './imports';
 import { splitAt, type Syntax } from './tree';
@@ -17,8 +17,7 @@ const isA = (value: Node, type: Node): Node => pure((_, [a, b]) => fromTruth(isI
 const textOf = (nodes: Syntax[] = []): string => nodes.map(({ text }) => text).join('');
 
 export function lowerBody(body: Syntax | undefined, context: Context): Node {
-  // The parser leaves an empty error at the end of a sound body after a `with` in brackets.
-  const statements = body?.children.filter(({ name, isError, text }) => name !== ':' && name !== ';' && !(isError && text === '')) ?? [];
+  const statements = body?.children.filter(({ name }) => name !== ':' && name !== ';') ?? [];
   return block(statements.map((node) => located(node.children.some(({ isError }) => isError) ? cannotParse : lowerStatement(node, context), node.span)));
 }
 
@@ -55,7 +54,10 @@ function generatedInitializer(body: Syntax): Node {
     { target: local('<others>'), collects: 'record' },
   ];
   const entries = [{ value: variable('<others>') }, ...names.map((name) => ({ key: literal(name), value: variable(name) }))];
-  return assign(local('__init__'), { kind: 'function', self: 'first', parameters, body: () => effect(setFields, [self, { kind: 'record', entries }]) });
+  return block([
+    assign(local('__dataclass_fields__'), { kind: 'record', entries: names.map((name) => ({ key: literal(name), value: literal(true) })) }),
+    assign(local('__init__'), { kind: 'function', self: 'first', parameters, body: () => effect(setFields, [self, { kind: 'record', entries }]) }),
+  ]);
 }
 
 function lowerClass(node: Syntax, decorators: string[]): Node {
@@ -110,11 +112,17 @@ function lowerTry(node: Syntax, context: Context): Node {
 
 function lowerWith(node: Syntax, context: Context): Node {
   const { head, body } = clausesOf(node, context)[0]!;
-  return splitAt(head.filter(({ name }) => name !== '(' && name !== ')'), ',').reduceRight((inner, group): Node => {
+  return splitAt(head, ',').reduceRight((inner, group): Node => {
     const [value = [], alias] = splitAt(group, 'as');
     if (/^(?:contextlib\.)?suppress\(/.test(textOf(value))) {
       const types = listOf(splitAt(value[0]!.child('ArgList')!.inner, ',').map(lowerList));
       return { kind: 'try', body: inner, caught: local(ERROR), handler: choose(isA(variable(ERROR), types), skip, jump('throw', variable(ERROR))) };
+    }
+    if (/^(?:contextlib\.)?redirect_stdout\(/.test(textOf(value))) {
+      const sys = pure(() => library('sys'));
+      const setStdout = (to: Node): Node => assign({ kind: 'member', object: sys, key: literal('stdout') }, to);
+      const saved = assign(local('<stdout>'), member(sys, 'stdout'));
+      return block([saved, setStdout(lowerList(value[0]!.child('ArgList')!.inner)), { kind: 'try', body: inner, finalizer: setStdout(variable('<stdout>')) }]);
     }
     return block([alias ? assign(lowerTarget(alias, context.outer), lowerList(value)) : lowerList(value), inner]);
   }, body);

@@ -1,9 +1,9 @@
 // The process, files, paths and other programs.
-import { invoke } from '../../flow/calls';
+import { invoke, libraryMember } from '../../flow/calls';
 import { fail, mayFail } from '../../flow/control';
 import type { Language } from '../../flow/language';
 import {
-  argumentList, baseName, doesNothing, environment, extensionOf, folderOf, homeFolder, prefixed, readFile, readStdin, returnsSelf, spawn, wordsOf,
+  argumentList, baseName, doesNothing, environment, extensionOf, folderOf, homeFolder, prefixed, readFile, readStdin, returnsFirst, spawn, wordsOf,
 } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { equals } from '../../flow/operators';
@@ -13,7 +13,7 @@ import { ANY, hasHole, SOME } from '../../flow/text';
 import { elementsOf, field, isList, isTagged, newList, newRecord, wrapText, writeKey } from '../../flow/things';
 import {
   atomText, builtin, type Call, concat, derived, filter, fromTruth, is, library, map, mapText, type Native, oneText, textOf, type Thing, union,
-  unknown, type Value, valueCell,
+  unknown, type Value,
 } from '../../flow/values';
 import { importName, runFile, searchPath } from './imports';
 import { joinPaths, newPath, toText } from './values';
@@ -28,15 +28,13 @@ export function readAll(machine: Machine, file: Value): Value {
   return map(file, (atom) => (is(atom, 'library') && atom.name.startsWith('sys.stdin') ? readStdin(machine) : textOf(atom)));
 }
 
-const descriptorOf = (file: Value): number | undefined => {
-  if (file === undefined || file === null) return 1;
-  return is(file, 'library') ? { stdout: 1, stderr: 2 }[file.name.replace(/^sys\.|\.buffer$|_/g, '')] : undefined;
-};
+const descriptorOf = (file: Value): number | undefined =>
+  (is(file, 'library') ? { stdout: 1, stderr: 2 }[file.name.replace(/^sys\.|\.buffer$|_/g, '')] : undefined);
 
 const writeTo = (machine: Machine, descriptor: number | undefined, text: Value): undefined =>
   write(machine, descriptor === undefined ? undefined : streamOf(machine, descriptor), text);
 
-const print: Native = (machine, args, { named }) => machine.each(named.get('file'), (file) => writeTo(machine, descriptorOf(file),
+const print: Native = (machine, args, { named }) => machine.each(named.get('file') ?? libraryMember(machine, library('sys'), 'stdout'), (file) => writeTo(machine, descriptorOf(file),
   concat(...args.flatMap((arg, index) => (index > 0 ? [named.get('sep') ?? ' ', toText(arg)] : [toText(arg)])), named.get('end') ?? '\n')));
 
 function open(machine: Machine, name: Value, mode: Value): Value {
@@ -160,12 +158,15 @@ export const systemFunctions = (): Record<string, Native> => ({
     'sys.stdin.readlines': (machine) => mapText(readStdin(machine), (text) => (/^[^\n]+\n$/.test(text) && text.length > 2 ? newList(machine, [text]) : newList(machine, [], text))),
     'sys.stdin.isatty sys.stdout.isatty': () => false,
     'select.select': (machine, [readable]) => newList(machine, [readable, newList(machine, []), newList(machine, [])]),
-    'io.TextIOWrapper codecs.getwriter': (_, [stream]) => stream,
-    'sys.stdin.buffer.detach sys.stdout.detach': returnsSelf,
+    'io.TextIOWrapper': returnsFirst,
+    'codecs.getwriter codecs.getreader': () => builtin(returnsFirst),
+    'io.StringIO': (machine, [text = '']) => wrapText(machine, 'file', text),
+    'sys.stdin.fileno': () => 0,
+    'sys.stdout.fileno': () => 1,
+    'atexit.register': (machine, [handler]) => void machine.process.atExit.push(handler),
     'sys.exit exit quit': (machine, [code]) => machine.jump('throw', systemExit(machine, code)),
     SystemExit: (machine, [code]) => systemExit(machine, code),
     'os._exit': (machine, [code]) => exit(machine, code),
-    'sys.argv=': (machine, [list]) => void machine.store.write(machine.process.slot('argv', () => valueCell(list)), list),
     'os.getenv': (machine, [name, fallback = null]) => map(field(environment(machine), oneText(name)), (atom) => atom ?? fallback),
     'platform.system': (machine) => ({ win32: 'Windows', darwin: 'Darwin' } as Record<string, string>)[machine.invocation.platform] ?? 'Linux',
     'signal.signal threading.Timer': doesNothing,

@@ -32,9 +32,18 @@ export class Syntax {
   }
 }
 
+const blank = (text: string): string => ' '.repeat(text.length);
+
+/** Rewrites, with every offset kept, what the grammar gets wrong: a bare `yield`, and a `with` whose items are in brackets. */
+function mend(text: string): string {
+  return text
+    .replace(/^([ \t]+)yield(?=[ \t]*(?:#.*)?\r?$)/gm, '$1pass ')
+    .replace(/^(([ \t]*)(?:async )?with )\((.*|\r?\n(?:(?:\2[ \t].*)?\r?\n)*\2)\)(?=:)/gm, (whole, start: string, _, items: string) =>
+      (/ as |\n/.test(items) ? `${start} ${items.replace(/\s#[^'"\n]*$|\s/gm, blank).replace(/, *$/, blank)} ` : whole));
+}
+
 export function parsePython(text: string): Syntax {
-  // The grammar lacks a bare `yield`. Only its place in the flow matters, and `pass` has that too.
-  const source = text.replace(/^([ \t]+)yield(?=[ \t]*(?:#.*)?\r?$)/gm, '$1pass ');
+  const source = mend(text);
   return new Syntax((require('@lezer/python') as { parser: typeof parser }).parser.parse(source).topNode, source);
 }
 

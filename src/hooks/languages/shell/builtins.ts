@@ -48,7 +48,7 @@ export function runTrap(machine: Machine, signal: string): void {
 const source: Builtin = (machine, [name, ...args]) => machine.each(locate(machine, name), (atom) => {
   const file = atomText(atom);
   // Settings and profiles only set variables.
-  if (/(?:env|rc|\.conf|\.cfg|config|profile|activate|nvm\.sh|\.local)$/.test(file) && (hasHole(file) || !machine.sources.hasFile(file))) return 0;
+  if (/(?:env|rc|\.conf|\.cfg|config|profile|activate|nvm|\.local)(?:\.sh)?$/.test(file) && (hasHole(file) || !machine.sources.hasFile(file))) return 0;
   const found = hasHole(file) ? 'is known only at run time' : machine.sources.load(file);
   if (found === 'is missing') return isDash(machine) ? machine.jump('exit', 1) : 1;
   if (typeof found === 'string') return machine.giveUp(`a file that it sources ${found}`);

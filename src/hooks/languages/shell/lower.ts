@@ -16,8 +16,9 @@ import { lowerArithmetic, type Lowering, lowerListWord, lowerParts, lowerWord, t
 
 const setStatus = (status: number): Node => effect((machine) => setVariable(machine, STATUS, status));
 const succeeded = pure((machine, [status]) => fromTruth(equals(machine, status, 0)), variable(STATUS));
+const passes = block([setStatus(0), literal(true)]);
 /** Gives a test the status that its result stands for. */
-const withStatus = (test: Node): Node => choose(test, block([setStatus(0), literal(true)]), block([setStatus(1), literal(false)]));
+const withStatus = (test: Node): Node => choose(test, passes, block([setStatus(1), literal(false)]));
 const declarers = new Set(['local', 'declare', 'typeset', 'export', 'readonly']);
 
 class ShellLowering implements Lowering {
@@ -112,7 +113,7 @@ class ShellLowering implements Lowering {
 
   /** A command whose success is being asked, in a form that lets the evaluator keep its two outcomes apart. */
   private condition(node: SyntaxNode): Node {
-    const byStatus = (command: Node): Node => block([effect(tested, [], [command]), succeeded]);
+    const byStatus = (command: Node): Node => block([effect(tested, [], [command]), choose(succeeded, passes, literal(false))]);
     if (node.type === 'Statement' && !node.background) return this.condition(node.command);
     if (node.type === 'CompoundList' && node.commands.length === 1) return this.condition(node.commands[0]!);
     if (node.type === 'BraceGroup') return this.condition(node.body);
@@ -183,6 +184,9 @@ class ShellLowering implements Lowering {
 
   private simple(node: Command): Node {
     const assignments = node.prefix.filter((each) => each.type === 'Assignment');
+    const [only] = node.redirects;
+    // `$(<file)` is short for `$(cat file)`.
+    if (!node.name && assignments.length === 0 && only?.operator === '<') return effect(finish, [effect(runCommand([], []), [literal('cat'), this.word(only.target)])]);
     if (!node.name) {
       const start = effect((machine) => setVariable(machine, CAPTURED, 0));
       const steps = assignments.map((each) => this.assignment(each, 'nearest'));

@@ -5,15 +5,16 @@ import { LimitReached, precision } from './limits';
 import { Machine } from './machine';
 import { newStream } from './process';
 import { Sources } from './sources';
-import { AGENT, ANY, SOME } from './text';
+import { AGENT, ANY, fillHoles, NEW_ID, SOME } from './text';
 import type { Value } from './values';
 import { judge, type Verdict } from './verdict';
 
 const placeholders = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
-function hookInput({ cwd }: Invocation, agentType: string, repeat: boolean): string {
+function hookInput({ cwd, suggestionAgentType }: Invocation, agentType: string, repeat: boolean): string {
+  const id = agentType === suggestionAgentType && !repeat ? NEW_ID : SOME;
   const fields = JSON.stringify({
-    session_id: SOME, transcript_path: `/${SOME}.jsonl`, cwd, prompt_id: SOME, permission_mode: SOME, agent_id: SOME,
+    session_id: SOME, transcript_path: `/${SOME}.jsonl`, cwd, prompt_id: SOME, permission_mode: SOME, agent_id: id,
     agent_type: agentType, effort: { level: SOME }, model: SOME, hook_event_name: 'SubagentStop', stop_hook_active: repeat,
     agent_transcript_path: `/${SOME}/subagents/agent-${SOME}.jsonl`, last_assistant_message: ANY,
   });
@@ -29,7 +30,8 @@ function commandLine({ command, args, shell, env, platform }: Invocation): strin
   return [shell === 'powershell' ? 'powershell' : shell ?? (platform === 'win32' ? 'bash' : 'sh'), '-c', substitute(command)];
 }
 
-interface Run extends Verdict { machine: Machine }
+/** A run that was `stopped` by a limit stands for the other calls too. */
+interface Run extends Verdict { machine: Machine; stopped?: true }
 
 function runOnce(invocation: Invocation, sources: Sources, input: string, calm: boolean): Run {
   const machine = new Machine(invocation, sources);
@@ -43,7 +45,7 @@ function runOnce(invocation: Invocation, sources: Sources, input: string, calm: 
     return { ...judge(machine, streams[1]!.value, streams[2]!.value, status), machine };
   } catch (error) {
     const reason = error instanceof LimitReached ? error.message : 'its code is too complex to follow';
-    return { continues: 'unknown', halts: false, unread: { reason, trail: [{ note: 'cannot be followed' }] }, machine };
+    return { continues: 'unknown', halts: false, unread: { reason, trail: [{ note: 'cannot be followed' }] }, machine, stopped: true };
   }
 }
 
@@ -69,6 +71,13 @@ function withPlainTrail<T extends { trail: Step[] }>(found: T | undefined): T | 
   return { ...found, trail: steps.filter((step, index) => step.at ?? !(steps[index + 1] && !steps[index + 1]!.at)) };
 }
 
+/** A reason may name a program or a package, and that name may have come from a variable in the settings. */
+function withoutSecrets(unread: Behaviour['unread'], { env }: Invocation): Behaviour['unread'] {
+  const secrets = Object.entries(env).flatMap(([name, value]) => ([...placeholders, 'HOME', 'USERPROFILE'].includes(name) ? [] : value.split(/[\s\\/]/)));
+  const shown = (word: string): string => (secrets.some((part) => part.length > 3 && word.includes(part)) ? '…' : word.slice(0, 60));
+  return unread && { ...unread, reason: fillHoles(unread.reason, '…').replace(/[^\s,]+/g, shown) };
+}
+
 function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
   const sources = new Sources(invocation, unsaved);
   const line = [invocation.command, ...invocation.args ?? []].join(' ');
@@ -76,14 +85,16 @@ function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
   // Code that never names an input does the same for each of its values.
   const callsFor = (agentType: string): [Run, Run] => {
     const first = run(invocation, sources, agentType, false);
-    return [first, mentions(/hook_?active/i) ? run(invocation, sources, agentType, true) : first];
+    return [first, !first.stopped && mentions(/hook_?active/i) ? run(invocation, sources, agentType, true) : first];
   };
   const { agentTypes = [], suggestionAgentType } = invocation;
   const [firstType = AGENT, ...otherTypes] = agentTypes.length <= precision.namedAgents ? agentTypes : [];
   const named = [callsFor(firstType)];
-  const readsType = mentions(/agent_?type/i);
+  const readsType = !named[0]![0].stopped && mentions(/agent_?type/i);
   if (readsType) named.push(...otherTypes.map(callsFor));
-  const suggestion = readsType ? callsFor(suggestionAgentType) : named[0]!;
+  const [once, again] = readsType ? callsFor(suggestionAgentType) : named[0]!;
+  // A suggestion that is let go at once has no repeat.
+  const suggestion: [Run, Run] = [once, once.continues === 'never' ? once : again];
 
   const runs = [...named, suggestion].flat();
   const calls = (pairs: [Run, Run][]): Calls => ({ first: overall(pairs.map(([first]) => first)), repeat: overall(pairs.map(([, again]) => again)) });
@@ -96,7 +107,7 @@ function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
     suggestion: calls([suggestion]),
     answer: withPlainTrail(answer),
     halts: runs.every(({ halts }) => halts),
-    unread: withPlainTrail(firstOf((each) => each.unread)),
+    unread: withoutSecrets(withPlainTrail(firstOf((each) => each.unread)), invocation),
     ignoredAnswer: answer ? undefined : withPlainTrail(firstOf((each) => each.ignoredAnswer)),
     missing: firstOf(({ machine }) => machine.missing),
     notExecutable: firstOf(({ machine }) => machine.notExecutable),

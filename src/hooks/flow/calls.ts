@@ -1,11 +1,12 @@
 // Members and calls.
 import { repeat } from './control';
 import { followCall } from './costs';
-import { bind, evaluate, orFallback } from './evaluate';
+import type { Operation } from './form';
+import { bind, evaluate, orFallback, readVariable } from './evaluate';
 import type { Machine } from './machine';
 import { Scope } from './scope';
 import { ANY, hasHole, SETTING } from './text';
-import { create, field, newList, readKey, shapeOf, writeKey } from './things';
+import { append, create, elementsOf, field, isTagged, newList, newRecord, readKey, shapeOf, writeKey } from './things';
 import {
   type Atom, atomText, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf,
   type Thing, union, unknown, type Value,
@@ -74,6 +75,9 @@ function unknownMethod(self: Atom): Value {
   return is(self, 'thing') ? derived(...shapeOf(self).fields.values(), shapeOf(self).rest) : derived(self);
 }
 
+const membersOf = (machine: Machine, { code }: Closure): Thing =>
+  optionsOf(machine.process.lazily(machine, code, () => newRecord(machine, { prototype: create(machine, 'record') })))[0] as Thing;
+
 const isDescribed = (machine: Machine, { name }: Library): boolean => Object.hasOwn(machine.process.language.functions, name);
 
 function atomMember(machine: Machine, atom: Atom, key: Atom): Value {
@@ -81,7 +85,7 @@ function atomMember(machine: Machine, atom: Atom, key: Atom): Value {
   if (is(atom, 'thing')) return thingMember(machine, atom, key);
   const isFunction = is(atom, 'closure') || is(atom, 'builtin') || (is(atom, 'library') && /^(?:bind|call|apply)$/.test(name) && isDescribed(machine, atom));
   if (is(atom, 'library') && !isFunction) return hasHole(name) ? derived(atom) : libraryMember(machine, atom, name);
-  const own = is(atom, 'closure') ? field(machine.process.lazily(machine, atom.code, () => create(machine, 'record')), name) : undefined;
+  const own = is(atom, 'closure') ? field(membersOf(machine, atom), name) : undefined;
   if (own !== undefined) return own;
   if (typeof atom === 'string' && typeof key === 'number') return hasHole(atom) ? ANY : atom.at(key);
   const owner = isFunction ? 'function' : is(atom, 'unknown') ? 'unknown' : typeof atom;
@@ -107,7 +111,7 @@ export function writeMember(machine: Machine, object: Value, key: Value, value: 
       const setter = entry(machine.process.language.functions, `${name}=`);
       if (setter) setter(machine, [value], { args: [value], named: noNames });
       else if (!is(value, 'unknown')) machine.store.write(machine.process.replacement(name), value);
-    } else if (is(atom, 'closure')) writeKey(machine, machine.process.lazily(machine, atom.code, () => create(machine, 'record')) as Thing, key, value);
+    } else if (is(atom, 'closure')) writeKey(machine, membersOf(machine, atom), key, value);
     return undefined;
   });
 }
@@ -131,6 +135,7 @@ export function callValue(machine: Machine, callee: Value, call: Call): Value {
     if (is(atom, 'closure')) return followCall(machine, atom.code, { ...call, self: atom.self }, () => callClosure(machine, atom, call));
     if (is(atom, 'builtin')) return atom.run(machine, call.args, { ...call, self: atom.self });
     if (is(atom, 'thing') && atom.tag === 'class') return instantiate(machine, atom, call);
+    if (isTagged(atom, 'instance')) return callValue(machine, thingMember(machine, atom, '__call__'), call);
     if (is(atom, 'library')) {
       const run = entry(machine.process.language.functions, atom.name);
       if (run) return run(machine, call.args, call);
@@ -149,7 +154,11 @@ function instantiate(machine: Machine, type: Thing, call: Call): Value {
   return instance;
 }
 
-export const YIELDED = '<yielded>';
+const YIELDED = '<yielded>';
+
+/** A generator runs to its end when called, and gives a list of what it yielded. */
+export const yieldValue = (all: boolean): Operation => (machine, [value]) =>
+  void append(machine, readVariable(machine, YIELDED) as Thing, all ? elementsOf(value) : { items: [value], rest: NOTHING });
 
 function callClosure(machine: Machine, { code, scope, self }: Closure, call: Call): Value {
   let open = 0;

@@ -7,7 +7,7 @@ import { Process, runProcess, type Start, write } from './process';
 import { describedProgram } from './programs';
 import { Scope } from './scope';
 import type { Source } from './sources';
-import { fillHoles, hasHole, isBlind } from './text';
+import { hasHole, isBlind } from './text';
 import { atomText, blindHoleOf, isKnownText, oneText, textOf, textsOf, union, unknown, type Value } from './values';
 
 export type Program = (machine: Machine, start: Start) => Value;
@@ -42,15 +42,8 @@ export function launch(machine: Machine, start: Start): Value {
     // A variable that names the runtime is followed by the script.
     if (hasHole(name) && textsOf(start.argv[1]).some((text) => scriptExtension.test(text))) return runByExtension(machine, { ...start, argv: start.argv.slice(1) });
     if (isPath) return runExecutable(machine, next);
-    return runUnread(machine, start, hasHole(name) ? 'the program that it runs is chosen at run time' : `it runs ${shown(machine, name)}, which cannot be read`);
+    return runUnread(machine, start, hasHole(name) ? 'the program that it runs is chosen at run time' : `it runs ${programName(name)}, which cannot be read`);
   });
-}
-
-/** A program's name for a message, unless it came from a variable in the settings. */
-function shown(machine: Machine, name: string): string {
-  const base = fillHoles(programName(name), '…');
-  const secret = Object.values(machine.invocation.env).some((value) => value.length > 3 && base.includes(value));
-  return secret || base.length > 60 ? 'a program' : base;
 }
 
 /** Finds `argv[0]` and hands its source to `run`. */
@@ -65,7 +58,7 @@ export function withScript(machine: Machine, start: Start, run: (source: Source,
       return 127;
     }
     const source = sources.load(file);
-    if (typeof source === 'string') return runUnread(machine, start, `${shown(machine, file)} ${source}`);
+    if (typeof source === 'string') return runUnread(machine, start, `${programName(file)} ${source}`);
     machine.programs.add(file);
     return run(source, start);
   });

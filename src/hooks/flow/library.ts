@@ -1,6 +1,6 @@
 // What the libraries of JavaScript and Python have in common. Their tables give these their names.
 import { invoke } from './calls';
-import { forEach, mayFail } from './control';
+import { fail, forEach, mayFail } from './control';
 import { launch } from './launch';
 import type { Machine } from './machine';
 import { holesMatter, textIncludes, truthOf } from './operators';
@@ -11,9 +11,10 @@ import { AGENT, ANY, hasHole, isEmpty, isHole, SETTING } from './text';
 import { append, create, elementsOf, newList, reshape, shapeOf } from './things';
 import {
   agreed, anyOf, atomText, combine, concat, derived, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, NOTHING, not, oneText, optionsOf,
-  textOf, textsOf, type Thing, type Truth, union, type Value,
+  separated, textOf, textsOf, type Thing, type Truth, union, type Value,
 } from './values';
 
+/** A table's keys and `prefixes` may each hold several names, separated by spaces. */
 export function prefixed(prefixes: string, table: Record<string, Native>): Record<string, Native> {
   return Object.fromEntries(prefixes.split(' ').flatMap((prefix) =>
     Object.entries(table).flatMap(([names, run]) => names.split(' ').map((name) => [prefix ? `${prefix}.${name}` : name, run] as const))));
@@ -82,7 +83,7 @@ export function replaceText(machine: Machine, regex: RegExp | undefined, subject
   });
 }
 
-/** A new list of what `change` gives for each element. NOTHING leaves one out, and so may `undefined` truth. */
+/** A new list of what `each` adds as it goes through the elements. */
 export function collect(machine: Machine, list: Value, each: (item: Value, index: Value, add: (value: Value) => undefined) => unknown): Thing {
   const result = newList(machine, []);
   forEach(machine, elementsOf(list), (item, index) => each(item, index, (value) => void append(machine, result, { items: [value], rest: NOTHING })));
@@ -146,7 +147,9 @@ export const readStdin = (machine: Machine): Value => drain(machine, streamOf(ma
 
 export function readFile(machine: Machine, name: Value, error: string): Value {
   if (name === 0 || name === '/dev/stdin') return readStdin(machine);
-  if (exists(machine, name) !== true) mayFail(machine, error);
+  const present = exists(machine, name);
+  if (present === false && machine.process.catchers > 0) return fail(machine, error);
+  if (!present) mayFail(machine, error);
   return fileStream(machine, name).value;
 }
 
@@ -181,7 +184,7 @@ export interface Child { argv: Value[]; shell: boolean; cwd: Value; env: Value; 
 export function spawn(machine: Machine, { argv, shell, cwd, env, streams }: Child): Value {
   const variables = [env, environment(machine)].flatMap(optionsOf).find((atom) => is(atom, 'thing'))!;
   return launch(machine, {
-    argv: shell ? ['sh', '-c', concat(...argv.flatMap((word, index) => (index > 0 ? [' ', word] : [word])))] : argv,
+    argv: shell ? ['sh', '-c', separated(argv, ' ')] : argv,
     cwd: cwd === undefined || cwd === null ? machine.process.cwd.value : resolvePath(machine, oneText(cwd)),
     env: shapeOf(variables).fields,
     streams,

@@ -4,12 +4,13 @@ export const limits = {
   fileBytes: 1_000_000,
   totalBytes: 6_000_000,
   files: 400,
+  brackets: 2000,
   /** Expressions, blocks and calls open at once. */
   nesting: 700,
   /** Programs, sourced files and imports open at once. */
   importDepth: 40,
   /** For each of the four calls. */
-  steps: 1_500_000,
+  steps: 1_000_000,
   textLength: 2_000_000,
   regexMilliseconds: 100,
 };

@@ -1,6 +1,6 @@
 // What is known of paths. Code stays where it is, but data and state can come and go between two runs.
 import type { Machine } from './machine';
-import { hasHole, isBlind, knownStart } from './text';
+import { hasHole, isBlind, knownStart, NEW_ID } from './text';
 import { agreed, atomText, is, map2, textOf, textsOf, type Truth, union, type Value } from './values';
 
 export const scriptExtension = /\.(?:[cm]?[jt]sx?|py|sh|bash|zsh|ps1|jq)$/i;
@@ -27,7 +27,8 @@ function existsAt(machine: Machine, file: string, wanted: Wanted): Truth {
   const { sources, invocation } = machine;
   const written = machine.files.get(file)?.value;
   if (typeof written === 'string' && !isBlind(written[0] ?? '')) return wanted !== 'folder';
-  if (hasHole(file)) return /^\/\uE001.*\.jsonl$/.test(file) && wanted !== 'folder' ? true : undefined;
+  if (file.includes(NEW_ID) && !machine.files.has(file)) return false;
+  if (hasHole(file)) return undefined;
   if (scriptExtension.test(file)) return sources.hasFile(file) && wanted !== 'folder';
   const holdsCode = [invocation.cwd, ...sources.touched].some((known) => (known + sources.path.sep).startsWith(file + sources.path.sep));
   if (holdsCode && sources.isFolder(file)) return wanted !== 'file';

@@ -33,8 +33,18 @@ export function rangeIn(source: Source, { start, end }: Span): SourceRange | und
 const lowered = new Map<string, Node>();
 let loweredLength = 0;
 
+/** Parsers are slow to give up on absurd nesting. */
+function checkBrackets(text: string): void {
+  let depth = 0;
+  for (const [bracket] of text.length > limits.brackets ? text.matchAll(/[()[\]{}]/g) : []) {
+    depth = '([{'.includes(bracket) ? depth + 1 : Math.max(0, depth - 1);
+    if (depth > limits.brackets) throw new LimitReached('its code is nested too deeply');
+  }
+}
+
 export function lower(language: Language, source: Source): Node {
   const key = `${language.dialect(source)}\n${source.text}`;
+  if (!lowered.has(key)) checkBrackets(source.text);
   const form = lowered.get(key) ?? language.lower(source);
   if (!lowered.delete(key)) loweredLength += key.length;
   lowered.set(key, form);

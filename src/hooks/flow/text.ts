@@ -11,13 +11,15 @@ export const POSITIVE = '\uE003';
 export const AGENT = '\uE004';
 /** An environment variable that we know nothing of. */
 export const SETTING = '\uE005';
+/** The id of a suggestion on its first call. SubagentStart does not run for it, so no file bears its name. */
+export const NEW_ID = '\uE006';
 
 /** Holes from here up are blind: they stand for what we could not read, and each has its own reason. */
 export const firstBlindHole = 0xe010;
 export const lastBlindHole = 0xf8ff;
 
-const hole = /[\uE000-\uE005\uE010-\uF8FF]/;
-const holes = /[\uE000-\uE005\uE010-\uF8FF]/g;
+const hole = /[\uE000-\uE006\uE010-\uF8FF]/;
+const holes = /[\uE000-\uE006\uE010-\uF8FF]/g;
 const blindHole = /[\uE010-\uF8FF]/;
 const optionalHoles = /[\uE000\uE005\uE010-\uF8FF]/g;
 

@@ -4,7 +4,7 @@ import type { Machine } from './machine';
 import { Cell } from './store';
 import { hasHole, isEmpty, NUMBER, POSITIVE } from './text';
 import {
-  type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, type Shape, TEXT, type Thing, union, unknown,
+  type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, separated, type Shape, TEXT, type Thing, union, unknown,
   type Value,
 } from './values';
 
@@ -120,7 +120,8 @@ export function assignFields(machine: Machine, target: Thing, source: Value): vo
     const shape = shapeOf(target);
     if (is(atom, 'thing')) {
       const added = shapeOf(atom);
-      const fields = new Map([...shape.fields, ...added.fields]);
+      const kept = [...shape.fields].map(([name, value]) => [name, join(value, added.rest)] as const);
+      const fields = new Map([...kept, ...added.fields]);
       for (const [name, value] of added.fields) {
         if (optionsOf(value).includes(undefined)) fields.set(name, map(value, (option) => option ?? shape.fields.get(name)));
       }
@@ -150,7 +151,7 @@ export function joinElements(list: Value, separator: Value): Value {
   return map(list, (atom) => {
     const { items, rest } = elementsOf(atom);
     if (items.length > precision.unrolledTurns * 8) return concat(items[0], holeFrom(rest));
-    const known = concat(...items.flatMap((item, index) => (index === 0 ? [item] : [separator, item])));
+    const known = separated(items, separator);
     if (rest === NOTHING) return known;
     // A list with one element at most, such as the chunks of stdin, is common enough to keep its text.
     return join(known, items.length === 0 ? concat(rest, holeFrom()) : concat(known, holeFrom(rest)));

@@ -149,6 +149,9 @@ export function concat(...values: Value[]): Value {
   }), '');
 }
 
+export const separated = (values: readonly Value[], separator: Value): Value =>
+  concat(...values.flatMap((value, index) => (index > 0 ? [separator, value] : [value])));
+
 /** Applies `change` to every combination of options. With too many of them, the later values are left unknown. */
 export function combine(values: readonly Value[], change: (atoms: Atom[]) => Value): Value {
   let rows: Atom[][] = [[]];

@@ -19,7 +19,7 @@ describe('JavaScript', () => checkKinds((code) => ['node stop.cjs stop', { 'stop
   ['a buffer filled by readSync', 'once', `const fs = require('fs'); const parts = []; const buffer = Buffer.alloc(4096);
     for (let n; (n = fs.readSync(0, buffer, 0, 4096)) > 0;) parts.push(Buffer.from(buffer.subarray(0, n)));
     const input = JSON.parse(Buffer.concat(parts).toString('utf8')); ${guarded}`],
-  ['input with a size cap', 'once', `let s = ''; const MAX = 1024 * 1024; process.stdin.on('data', (c) => { if (s.length < MAX) s += c.substring(0, MAX - s.length); });
+  ['input with a size cap', 'once', `let s = ''; const MAX = 1024 * 1024; process.stdin.setEncoding('utf8').on('data', (c) => { if (s.length < MAX) s += c.substring(0, MAX - s.length); });
     process.stdin.on('end', () => { const input = JSON.parse(s.replace(/^\\uFEFF/, '')); ${guarded} });`],
   ['destructuring with defaults', 'subagents', `${read}const { agent_type: type = '' } = input; if (!type.trim()) process.exit(); process.exitCode = 2;`],
   ['a type test', 'subagents', `${read}if (typeof input.agent_type === 'string' && input.agent_type.length > 0) ${block}`],
@@ -53,6 +53,15 @@ describe('JavaScript', () => checkKinds((code) => ['node stop.cjs stop', { 'stop
   ['a child whose output is dropped', 'never', `${cp}cp.execFileSync('node', ['a.cjs']);`, { 'a.cjs': block }],
   ['a required file that is not the main one', 'never', "require('./a.cjs');", { 'a.cjs': `if (require.main === module) ${block}` }],
   ['re-exports', 'always', "import('./a.mjs').then((m) => m.refuse());", { 'a.mjs': "export * from './b.mjs';", 'b.mjs': "import d from './c.cjs'; export { d as refuse };", 'c.cjs': `module.exports = () => { ${block} };` }],
+  ['compiled imports', 'once', `var __importStar = (m) => ({ ...m }); const fs = __importStar(require('fs')); const input = JSON.parse(fs.readFileSync(0)); ${guarded}`],
+  ['a member of a function', 'always', 'function main() {} main.run = () => process.exit(2); main.run();'],
+  ['an exit listener', 'always', `process.on('exit', () => { ${block} }); process.exit(0);`],
+  ['a silenced console', 'never', `console.log = () => {}; ${block}`],
+  ['a bound writer', 'always', `const put = process.stdout.write.bind(process.stdout); put('{"decision":"block"}');`],
+  ['keys in camel case', 'once', `${read}const e = Object.fromEntries(Object.entries(input).map(([k, v]) => [k.replace(/_(.)/g, (_, c) => c.toUpperCase()), v]));
+    if (!e.stopHookActive) process.exit(2);`],
+  ['a prototype', 'always', 'function Gate() { this.code = 2; } Gate.prototype.run = function () { process.exit(this.code); }; new Gate().run();'],
+  ['a package that is loaded and not used', 'never', "const kit = require('hook-kit'); if (process.argv[2] === 'start') kit.run();", { 'node_modules/hook-kit/index.js': '' }],
   ['a package that may answer', 'unknown', "require('hook-kit').run(() => ({}));"],
   ['a package that only loads settings', 'never', "try { require('dotenv').config(); } catch {}"],
   ['a build that is missing', 'unknown', "require('./dist/main.js');"],

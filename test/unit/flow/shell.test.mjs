@@ -30,6 +30,8 @@ describe('shell scripts', () => checkKinds((code) => ['./stop.sh', { 'stop.sh': 
   ['stdin read in a loop', 'once', 'while IFS= read -r line; do all+=$line; done; jq -e .stop_hook_active <<<"$all" >/dev/null || exit 2'],
   ['a default that hides the empty type', 'always', `t=$(jq -r '.agent_type // "unknown"'); [ "$t" = unknown ] && exit 0; exit 2`],
   ['named agents only', 'some subagents', 'case $(jq -r .agent_type) in reviewer|*:tester) exit 2;; esac'],
+  ['a type that SubagentStart saved', 'some subagents', 'f=.types/$(jq -r .agent_id); [ -f "$f" ] && agent_type=$(cat "$f"); [ "$agent_type" = a ] && exit 2; exit 0'],
+  ['input read by redirection', 'once', 'cat >saved; input=$(<saved); jq -e .stop_hook_active <<<"$input" >/dev/null || exit 2'],
   ['a field that Claude Code never sends', 'never', '[ "$(jq -r \'.subagent_type // empty\')" = reviewer ] && exit 2; exit 0'],
   ['a short last message', 'sometimes', r`m=$(jq -r .last_assistant_message); (( \${#m} < 20 )) && exit 2; exit 0`],
   ['a switch in the environment', 'sometimes', r`[ "\${STRICT:-0}" = 1 ] || exit 0; exit 2`],

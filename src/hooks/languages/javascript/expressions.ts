@@ -7,7 +7,8 @@ import {
 import { is, library } from '../../flow/values';
 import { settle } from './events';
 import { importModule } from './imports';
-import { binary, callParent, makeClass, makeRegex, numeric, template, typeOf, unknownValue, yieldValue } from './operators';
+import { binary, callParent, construct, makeClass, makeRegex, numeric, template, typeOf, unknownValue } from './operators';
+import { yieldValue } from '../../flow/calls';
 import { lowerStatements } from './statements';
 
 const logicals = { '&&': 'and', '||': 'or', '??': 'nullish' } as const;
@@ -108,7 +109,7 @@ function lowerChain(promise: Node, method: string, [first, second]: Node[]): Nod
 function lowerCall(node: t.CallExpression | t.OptionalCallExpression | t.NewExpression): Node {
   const { callee } = node;
   const args = lowerArguments(node.arguments);
-  if (callee.type === 'Import') return effect((machine, [name]) => importModule(machine, name, 'import'), [args[0]!.value]);
+  if (callee.type === 'Import') return effect((machine, [name]) => importModule(machine, name), [args[0]!.value]);
   const parentCall = (key: Node): Node => effect(callParent, [variable(PARENT), key, variable('this'), { kind: 'list', items: args }]);
   if (callee.type === 'Super') return parentCall(literal('constructor'));
   if (callee.type === 'MemberExpression') {
@@ -116,6 +117,7 @@ function lowerCall(node: t.CallExpression | t.OptionalCallExpression | t.NewExpr
     const method = nameOf(callee.property) ?? '';
     if (/^(?:then|catch|finally)$/.test(method) && args.length > 0) return lowerChain(lowerExpression(callee.object), method, args.map(({ value }) => value));
   }
+  if (node.type === 'NewExpression') return effect(construct, [lowerExpression(callee), { kind: 'list', items: args }]);
   if (node.type === 'OptionalCallExpression') {
     const found = variable('<callee>');
     return block([assign(local('<callee>'), lowerExpression(callee)), logical('and', found, { kind: 'call', callee: found, args })]);

@@ -9,14 +9,14 @@ import { resolvePath } from '../../flow/paths';
 import type { Source } from '../../flow/sources';
 import { hasHole } from '../../flow/text';
 import { field, isTagged, newRecord, writeKey } from '../../flow/things';
-import { atomText, builtin, derived, is, library, map, oneText, textsOf, type Thing, union, type Value } from '../../flow/values';
+import { atomText, builtin, derived, is, library, map, oneText, optionsOf, textsOf, type Thing, union, type Value } from '../../flow/values';
 
 /** The variable that holds the module being run. */
 export const MODULE = '<module>';
 /** The field of a module that holds its `module` object, until an `export` shows that it is not CommonJS. */
 export const COMMON_JS = '<commonjs>';
 
-const builtIn = /^(?:assert|async_hooks|buffer|child_process|console|constants|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|sqlite|stream|string_decoder|timers|tls|tty|url|util|v8|zlib|bun)(?:[/:]|$)/;
+const builtIn = /^(?:assert|async_hooks|buffer|child_process|console|constants|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|sqlite|stream|string_decoder|timers|tls|tty|url|util|v8|worker_threads|zlib|bun)(?:[/:]|$)/;
 /** Packages that neither print an answer nor end the process. */
 const harmless = /^(?:dotenv|js-yaml|yaml|zod|ajv|chalk|picocolors|kleur|glob|fast-glob|minimatch|micromatch|picomatch|uuid|nanoid|lodash|semver|axios|node-fetch|undici|ws|gray-matter|better-sqlite3|sqlite3|sql\.js|pg|redis|ioredis|node-notifier|date-fns|dayjs|jsonc-parser|proper-lockfile|toml|smol-toml|simple-git|openai|@anthropic-ai\/sdk|@opentelemetry\/[\w-]+|@supabase\/[\w-]+|@sentry\/[\w-]+|posthog-node)(?:\/|$)/;
 const endings = ['', '.js', '.ts', '.mjs', '.cjs', '.json', '.tsx', '.mts', '/index.js', '/index.ts'];
@@ -36,23 +36,22 @@ export function runModule(machine: Machine, source: Source): Value {
   });
 }
 
-type How = 'import' | 'require' | 'effect';
-
-function importFile(machine: Machine, file: string, how: How): Value {
+function importFile(machine: Machine, file: string): Value {
   if (file.endsWith('.json')) return derived(readFile(machine, file, 'Error'));
   const source = machine.sources.load(machine.sources.realPath(file));
-  if (typeof source === 'string') return unreadImport(machine, `a file that it imports ${source}`, how);
+  if (typeof source === 'string') return unreadImport(machine, `a file that it imports ${source}`);
   return map(runModule(machine, source), (module) => (field(module, COMMON_JS) ? field(field(module, COMMON_JS), 'exports') : module));
 }
 
-function unreadImport(machine: Machine, reason: string, how: How): Value {
-  const unread = unreadLibrary(machine, 'file', reason);
-  // An import that binds nothing is there for what it does.
-  if (how === 'effect' || machine.scope.source.text.slice(machine.at?.start).search(/^(?:await )?(?:import|require)\(/) === 0) machine.doubt(unread.unread!);
-  return unread;
-}
+const unreadImport = (machine: Machine, reason: string): Value => unreadLibrary(machine, 'file', reason);
 
-export function importModule(machine: Machine, specifier: Value, how: How, from: Value = ownFile(machine)): Value {
+/** An import that binds nothing is there for what it does. */
+export const forEffect: Operation = (machine, [module]) => {
+  for (const atom of optionsOf(module)) if (is(atom, 'library') && atom.unread) machine.doubt(atom.unread);
+  return undefined;
+};
+
+export function importModule(machine: Machine, specifier: Value, from: Value = ownFile(machine)): Value {
   const { sources } = machine;
   const folder = sources.path.dirname(oneText(from));
   const isFile = (name: string): boolean => /^(?:\.|\/|[a-z]:[\\/])/i.test(name);
@@ -63,19 +62,19 @@ export function importModule(machine: Machine, specifier: Value, how: How, from:
   };
   const names = textsOf(specifier).map((name) => name.replace(/^(?:node:|npm:|file:\/\/(?:\/(?=\w:))?)/, '').replace(/\?.*/, ''));
   const found = names.map(find).filter((file) => file !== undefined);
-  if (found.length > 0) return machine.each(union(found), (file) => importFile(machine, atomText(file), how));
+  if (found.length > 0) return machine.each(union(found), (file) => importFile(machine, atomText(file)));
   return machine.each(union(names), (atom) => {
     const name = atomText(atom);
-    if (name.endsWith('.json')) return importFile(machine, name, how);
+    if (name.endsWith('.json')) return importFile(machine, name);
     if (builtIn.test(name) || harmless.test(name)) return library(name.replace(/^bun$/, 'Bun').replace(/\/(?:posix|strict)$/, '').replace('/', '.'));
     if (name === 'fs-extra') return library('fs');
-    if (hasHole(name)) return unreadImport(machine, 'it imports a file that is known only at run time', how);
-    if (!isFile(name)) return unreadImport(machine, `it uses the package ${name.split('/', name.startsWith('@') ? 2 : 1).join('/')}, which is not read`, how);
-    return machine.when(machine.process.catchers > 0 ? undefined : false, () => fail(machine, 'Error'), () => unreadImport(machine, 'a file that it imports is missing', how));
+    if (hasHole(name)) return unreadImport(machine, 'it imports a file that is known only at run time');
+    if (!isFile(name)) return unreadImport(machine, `it uses the package ${name.split('/', name.startsWith('@') ? 2 : 1).join('/')}, which is not read`);
+    return machine.when(machine.process.catchers > 0 ? undefined : false, () => fail(machine, 'Error'), () => unreadImport(machine, 'a file that it imports is missing'));
   });
 }
 
-export const requireFrom = (from: Value): Value => builtin((machine, [name]) => importModule(machine, name, 'require', oneText(from).replace(/^file:\/\//, '')));
+export const requireFrom = (from: Value): Value => builtin((machine, [name]) => importModule(machine, name, oneText(from).replace(/^file:\/\//, '')));
 
 export const defaultExport: Operation = (machine, [module]) => map(module, (atom) => {
   const own = is(atom, 'thing') ? readMember(machine, atom, 'default') : undefined;

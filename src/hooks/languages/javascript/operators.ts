@@ -1,5 +1,5 @@
 // JavaScript's operators, and the syntax that needs help at run time.
-import { invoke, readMember, YIELDED } from '../../flow/calls';
+import { invoke, readMember } from '../../flow/calls';
 import { readVariable } from '../../flow/evaluate';
 import type { Operation } from '../../flow/form';
 import { arithmetic, compare, contains, equals, isNullish, isOrder, toNumber } from '../../flow/operators';
@@ -45,11 +45,16 @@ export const makeRegex: Operation = (machine, [source, flags]) => newRecord(mach
 export const makeClass: Operation = (machine, [members, parent]) =>
   create(machine, 'class', { fields: shapeOf(members as Thing).fields }, parent === undefined ? [] : [parent]);
 
+/** `new`. A plain function sets up the object that it gets as `this`. */
+export const construct: Operation = (machine, [type, args]) => machine.each(type, (atom) => {
+  if (!is(atom, 'closure')) return invoke(machine, atom, ...elementsOf(args).items);
+  const self = create(machine, 'instance', {}, [readMember(machine, atom, 'prototype')]);
+  return invoke(machine, { ...atom, self }, ...elementsOf(args).items) ?? self;
+});
+
 /** Calls a parent class's member on the current object. */
 export const callParent: Operation = (machine, [parent, key, self, args]) => {
   const method = map(readMember(machine, parent, key), (atom) => (is(atom, 'closure') ? { ...atom, self } : atom));
   return invoke(machine, method, ...elementsOf(args).items);
 };
 
-export const yieldValue = (all: boolean): Operation => (machine, [value]) =>
-  void append(machine, readVariable(machine, YIELDED) as Thing, all ? elementsOf(value) : { items: [value], rest: NOTHING });

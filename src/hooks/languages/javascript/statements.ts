@@ -6,16 +6,16 @@ import {
 import { entriesOf } from '../../flow/library';
 import { iterable } from './events';
 import { lowerClass, lowerExpression, lowerFunction, lowerNamed, lowerTarget, spanOf } from './expressions';
-import { COMMON_JS, defaultExport, exportAll, importModule, MODULE } from './imports';
+import { COMMON_JS, defaultExport, exportAll, forEffect, importModule, MODULE } from './imports';
 import { binary } from './operators';
 
 const exported = (name: string, value: Node): Node => assign({ kind: 'member', object: variable(MODULE), key: literal(name) }, value);
 const nameOf = (node: t.Identifier | t.StringLiteral): string => (node.type === 'Identifier' ? node.name : node.value);
-const load = ({ value }: t.StringLiteral, how: 'import' | 'effect' = 'import'): Node => effect((machine) => importModule(machine, value, how));
+const load = ({ value }: t.StringLiteral): Node => effect((machine) => importModule(machine, value));
 const pick = (module: Node, name: string): Node => (name === 'default' ? effect(defaultExport, [module]) : member(module, name));
 
 function lowerImport({ source, specifiers, importKind }: t.ImportDeclaration): Node {
-  if (specifiers.length === 0) return load(source, 'effect');
+  if (specifiers.length === 0) return effect(forEffect, [load(source)]);
   const used = specifiers.filter((each) => importKind !== 'type' && !(each.type === 'ImportSpecifier' && each.importKind === 'type'));
   return block(used.map((each) => assign(local(each.local.name),
     each.type === 'ImportNamespaceSpecifier' ? load(source) : pick(load(source), each.type === 'ImportSpecifier' ? nameOf(each.imported) : 'default'))));
@@ -70,9 +70,16 @@ function lowerLoop(node: t.Loop, label?: string): Node {
   }
 }
 
+function isImport(node: t.Node): boolean {
+  if (node.type === 'AwaitExpression') return isImport(node.argument);
+  if (node.type !== 'CallExpression') return false;
+  const { callee } = node;
+  return callee.type === 'Import' || (callee.type === 'MemberExpression' ? isImport(callee.object) : callee.type === 'Identifier' && callee.name === 'require');
+}
+
 function lowerKind(node: t.Statement): Node {
   switch (node.type) {
-    case 'ExpressionStatement': return lowerExpression(node.expression);
+    case 'ExpressionStatement': return isImport(node.expression) ? effect(forEffect, [lowerExpression(node.expression)]) : lowerExpression(node.expression);
     case 'BlockStatement': return lowerStatements(node.body, true);
     case 'VariableDeclaration':
       // Assigning a `var` finds the function's variable, or else makes one at the top of the file.

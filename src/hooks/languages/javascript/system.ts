@@ -12,7 +12,7 @@ import { blameStatus, exit, streamOf, toStatus, write } from '../../flow/process
 import { ANY, hasHole, NUMBER, SOME } from '../../flow/text';
 import { field, newList, newRecord, sizeOf, wrapText, writeKey } from '../../flow/things';
 import {
-  concat, derived, EITHER, fromTruth, is, library, map, mapText, type Native, oneText, TEXT, textOf, type Thing, unknown, type Value, valueCell,
+  concat, derived, EITHER, fromTruth, is, library, map, mapText, type Native, oneText, separated, TEXT, textOf, type Thing, unknown, type Value, valueCell,
 } from '../../flow/values';
 import { childStatus } from './children';
 import { schedule, streamText, turns } from './events';
@@ -21,7 +21,7 @@ import { importModule, ownFile, requireFrom } from './imports';
 export const exitCode = (machine: Machine): ReturnType<typeof valueCell> => machine.process.slot('exitCode', () => valueCell(0));
 
 const log = (descriptor: number): Native => (machine, args) =>
-  write(machine, streamOf(machine, descriptor), concat(...args.flatMap((arg, index) => (index > 0 ? [' ', arg] : [arg])), '\n'));
+  write(machine, streamOf(machine, descriptor), concat(separated(args[0] === '%s' ? args.slice(1) : args, ' '), '\n'));
 
 function writeTo(machine: Machine, target: Value, text: Value): undefined {
   const name = is(target, 'library') ? target.name : target;
@@ -62,7 +62,10 @@ export const systemFunctions = (): Record<string, Native> => ({
     'console.error console.warn': log(2),
     'process.stdout.write process.stdout.end Deno.stdout.write Deno.stdout.writeSync': writer(1),
     'process.stderr.write': writer(2),
-    'fs.writeSync fs.writeFileSync Bun.write': (machine, [target, text]) => writeTo(machine, target, text),
+    'fs.writeSync fs.writeFileSync fs.promises.writeFile Bun.write': (machine, [target, text, options]) => {
+      if (field(options, 'flag') === 'wx') mayFail(machine, 'Error');
+      return writeTo(machine, target, text);
+    },
     'Buffer.alloc Buffer.allocUnsafe Uint8Array': (machine) => wrapText(machine, 'buffer', ''),
     'buffer.subarray buffer.slice buffer.toString': (_, __, { self }) => textOf(self),
     'fs.readSync': (machine, [descriptor, buffer]) => {
@@ -81,7 +84,7 @@ export const systemFunctions = (): Record<string, Native> => ({
     'os.homedir': homeFolder,
     'os.tmpdir': () => `/${SOME}`,
     'os.platform': (machine) => machine.invocation.platform,
-    require: (machine, [name]) => importModule(machine, name, 'require'),
+    require: (machine, [name]) => importModule(machine, name),
     'require.resolve': (machine, [name]) => resolvePath(machine, name, folderOf(machine, ownFile(machine))),
     'module.createRequire': (_, [from]) => requireFrom(textOf(from)),
     'util.promisify': (_, [target]) => (is(target, 'library') && target.name.startsWith('child_process') ? library(`${target.name}.promised`) : target),
@@ -90,7 +93,7 @@ export const systemFunctions = (): Record<string, Native> => ({
     'URL url.URL': (machine, [name, base]) => (oneText(base ?? name).startsWith('file:')
       ? toUrl(machine, resolvePath(machine, fromUrl(name), folderOf(machine, fromUrl(base ?? name)))) : derived(name)),
     'url.toString': (_, __, { self }) => textOf(self),
-    'eval Function vm.runInThisContext': (machine) => machine.giveUp('it runs code that is built at run time'),
+    'eval Function worker_threads.Worker': (machine) => machine.giveUp('it runs code that is built at run time'),
     'fetch http.request https.request http.get https.get net.connect net.createConnection axios axios.post axios.get': fromServer,
     'Bun.stdin.json': (machine) => parseJson(machine, readStdin(machine), 'SyntaxError'),
     'stream.consumers.json': (machine, [stream]) => parseJson(machine, streamText(machine, stream), 'SyntaxError'),

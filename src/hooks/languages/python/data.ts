@@ -162,6 +162,7 @@ export const dataFunctions = (): Record<string, Native> => ({
     'functools.partial': (_, [target, ...first], { named }) =>
       builtin((machine, args, call) => callValue(machine, target, { args: [...first, ...args], named: new Map([...named, ...call.named]) })),
     'shlex.quote': (_, [value]) => mapText(value, (each) => `'${each.replaceAll("'", "'\\''")}'`),
+    globals: (machine) => create(machine, 'record', { fields: new Map([...machine.scope.owner('').cells].map(([name, { value }]) => [name, value])) }),
     'typing.cast': (_, [, value]) => value,
     range: (machine, [first, second]) => {
       const [start, end] = second === undefined ? [0, first] : [first, second];

@@ -5,7 +5,8 @@ import {
 } from '../../flow/form';
 import { slice } from '../../flow/library';
 import { splitAt, type Syntax } from './tree';
-import { appendTo, binary, format, getItem, iterable, makeSuper, represent, yieldValue } from './values';
+import { appendTo, binary, format, getItem, iterable, makeSuper, represent } from './values';
+import { yieldValue } from '../../flow/calls';
 
 export const PARENTS = '<parents>';
 export const SELF = '<self>';

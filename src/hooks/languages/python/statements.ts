@@ -7,7 +7,7 @@ import { fromTruth, library } from '../../flow/values';
 import { cannotParse, lowerExpression, lowerList, lowerParameters, lowerTarget, PARENTS, SELF } from './expressions';
 import { importAll, importFrom, importName } from './imports';
 import { splitAt, type Syntax } from './tree';
-import { binary, decorate, fieldDefault, isInstance, iterable, makeClass, setFields } from './values';
+import { binary, decorate, failAssertion, fieldDefault, isInstance, iterable, makeClass, manage, setFields } from './values';
 
 /** What a body's statements share: the names that `global` and `nonlocal` gave to outer scopes. */
 interface Context { outer: Set<string>; inClass?: boolean }
@@ -45,7 +45,7 @@ function lowerFunction(node: Syntax, { inClass }: Context, decorators: string[])
 }
 
 /** The `__init__` that a data class gets from its annotations. */
-function generatedInitializer(body: Syntax): Node {
+function generatedInitializer(body: Syntax, isTuple: boolean): Node {
   const names = body.children.filter((each) => each.name === 'AssignStatement' && each.child('TypeDef')).map(({ children }) => children[0]!.text);
   const self = variable(SELF);
   const parameters: Parameter[] = [
@@ -56,7 +56,7 @@ function generatedInitializer(body: Syntax): Node {
   const entries = [{ value: variable('<others>') }, ...names.map((name) => ({ key: literal(name), value: variable(name) }))];
   return block([
     assign(local('__dataclass_fields__'), { kind: 'record', entries: names.map((name) => ({ key: literal(name), value: literal(true) })) }),
-    assign(local('__init__'), { kind: 'function', self: 'first', parameters, body: () => effect(setFields, [self, { kind: 'record', entries }]) }),
+    assign(local('__init__'), { kind: 'function', self: 'first', parameters, body: () => effect(setFields(isTuple), [self, { kind: 'record', entries }]) }),
   ]);
 }
 
@@ -66,7 +66,7 @@ function lowerClass(node: Syntax, decorators: string[]): Node {
   if (hasBase(/TypedDict$/)) return variable('dict');
   const body = node.child('Body')!;
   const isData = decorators.some((name) => name.endsWith('dataclass')) || hasBase(/(?:NamedTuple|BaseModel)$/);
-  const members = [isData ? generatedInitializer(body) : skip, lowerBody(body, { outer: new Set(), inClass: true })];
+  const members = [isData ? generatedInitializer(body, hasBase(/NamedTuple$/)) : skip, lowerBody(body, { outer: new Set(), inClass: true })];
   return block([assign(local(PARENTS), listOf(bases.map(lowerExpression))), block([...members, effect(makeClass(hasBase(/Enum$/)), [variable(PARENTS)])], true)], true);
 }
 
@@ -124,7 +124,10 @@ function lowerWith(node: Syntax, context: Context): Node {
       const saved = assign(local('<stdout>'), member(sys, 'stdout'));
       return block([saved, setStdout(lowerList(value[0]!.child('ArgList')!.inner)), { kind: 'try', body: inner, finalizer: setStdout(variable('<stdout>')) }]);
     }
-    return block([alias ? assign(lowerTarget(alias, context.outer), lowerList(value)) : lowerList(value), inner]);
+    const manager = `<with ${group[0]!.span.start}>`;
+    const entered = effect(manage('__enter__'), [assign(local(manager), lowerList(value))]);
+    const finalizer = /open\(/.test(textOf(value)) ? undefined : effect(manage('__exit__'), [variable(manager)]);
+    return block([alias ? assign(lowerTarget(alias, context.outer), entered) : entered, { kind: 'try', body: inner, finalizer }]);
   }, body);
 }
 
@@ -153,7 +156,8 @@ function lowerStatement(node: Syntax, context: Context): Node {
     case 'ExpressionStatement': return lowerList(children);
     case 'YieldStatement': return lowerExpression(node);
     case 'StatementGroup': return lowerBody(node, context);
-    case 'PassStatement': case 'TypeDefinition': case 'AssertStatement': return skip;
+    case 'PassStatement': case 'TypeDefinition': return skip;
+    case 'AssertStatement': return choose(lowerExpression(operands[0]), skip, effect(failAssertion));
     case 'ScopeStatement':
       for (const { text } of operands) context.outer.add(text);
       return skip;

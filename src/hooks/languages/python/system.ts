@@ -12,7 +12,7 @@ import { blameStatus, drain, exit, newStream, streamOf, toStatus, write } from '
 import { ANY, hasHole, SOME } from '../../flow/text';
 import { elementsOf, field, isList, isTagged, newList, newRecord, wrapText, writeKey } from '../../flow/things';
 import {
-  atomText, builtin, type Call, concat, derived, filter, fromTruth, is, library, map, mapText, type Native, oneText, textOf, type Thing, union,
+  atomText, builtin, type Call, concat, derived, filter, fromTruth, is, library, map, mapText, type Native, oneText, separated, textOf, type Thing, union,
   unknown, type Value,
 } from '../../flow/values';
 import { importName, runFile, searchPath } from './imports';
@@ -35,7 +35,7 @@ const writeTo = (machine: Machine, descriptor: number | undefined, text: Value):
   write(machine, descriptor === undefined ? undefined : streamOf(machine, descriptor), text);
 
 const print: Native = (machine, args, { named }) => machine.each(named.get('file') ?? libraryMember(machine, library('sys'), 'stdout'), (file) => writeTo(machine, descriptorOf(file),
-  concat(...args.flatMap((arg, index) => (index > 0 ? [named.get('sep') ?? ' ', toText(arg)] : [toText(arg)])), named.get('end') ?? '\n')));
+  concat(separated(args.map(toText), named.get('sep') ?? ' '), named.get('end') ?? '\n')));
 
 function open(machine: Machine, name: Value, mode: Value): Value {
   if (name === 1 || name === '/dev/stdout') return library('sys.stdout');

@@ -1,21 +1,25 @@
 // Python's operators, and the syntax that needs help at run time.
-import { callValue, invoke, readMember, YIELDED } from '../../flow/calls';
+import { callValue, invoke, readMember } from '../../flow/calls';
 import { fail } from '../../flow/control';
 import { readVariable } from '../../flow/evaluate';
 import type { Operation } from '../../flow/form';
-import { joinPath } from '../../flow/library';
+import { firstElement, joinPath } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { arithmetic, compare, contains, equals, isNullish, isOrder, plainTruth, truthOf } from '../../flow/operators';
 import { ANY, hasHole, SOME } from '../../flow/text';
 import {
-  append, assignFields, create, elementsOf, field, isList, isTagged, newList, readKey, shapeOf, sizeOf, wrapText,
+  append, assignFields, create, elementsOf, field, isList, isTagged, newList, readKey, reshape, shapeOf, sizeOf, wrapText,
 } from '../../flow/things';
 import {
   agreed, anyOf, type Atom, builtin, concat, derived, filter, fromTruth, holeFrom, is, map, map2, mapText, not, NOTHING, optionsOf, TEXT, textOf,
   type Thing, type Truth, type Value,
 } from '../../flow/values';
 
+const defines = (value: Value, names: string[]): boolean =>
+  is(value, 'thing') && (names.some((name) => shapeOf(value).fields.has(name)) || (value.parents ?? []).some((parent) => defines(parent, names)));
+
 export function truth(atom: Atom): Truth {
+  if (isTagged(atom, 'instance') && defines(atom, ['__bool__', '__len__'])) return undefined;
   return isTagged(atom, 'list') || isTagged(atom, 'record') ? plainTruth(sizeOf(atom) as Atom) : plainTruth(atom);
 }
 
@@ -87,8 +91,6 @@ export const getItem: Operation = (machine, [container, key]) => {
 export const format: Operation = (_, parts) => concat(...parts.map(toText));
 export const represent: Operation = (_, [value]) => concat(SOME, holeFrom(value));
 export const appendTo: Operation = (machine, [list, item]) => void append(machine, list as Thing, { items: [item], rest: NOTHING });
-export const yieldValue = (all: boolean): Operation => (machine, [value]) =>
-  void append(machine, readVariable(machine, YIELDED) as Thing, all ? elementsOf(value) : { items: [value], rest: NOTHING });
 
 /** Decorators from libraries, such as caches, leave what a function does as it is. */
 export const decorate: Operation = (machine, [decorator, target]) => machine.each(decorator, (atom) => {
@@ -117,11 +119,20 @@ export const fieldDefault: Operation = (machine, [self, name]) => map(readMember
   return factory ? callValue(machine, factory, { args: [], named: new Map() }) : field(atom, 'default');
 });
 
-export const setFields: Operation = (machine, [self, fields]) => {
+export const setFields = (isTuple: boolean): Operation => (machine, [self, fields]) => {
   if (is(self, 'thing')) assignFields(machine, self, fields);
+  if (is(self, 'thing') && isTuple) reshape(machine, self, { items: [...shapeOf(self).fields.values()] });
   const finish = readMember(machine, self, '__post_init__');
   return is(finish, 'closure') ? invoke(machine, finish) : undefined;
 };
+
+/** Calls `__enter__` or `__exit__`. A generator has run already, and gives what it yielded. */
+export const manage = (method: string): Operation => (machine, [manager]) => machine.each(manager, (atom) => {
+  if (isList(atom)) return firstElement(atom, null);
+  return defines(atom, [method]) ? invoke(machine, readMember(machine, atom, method), null, null, null) : atom;
+});
+
+export const failAssertion: Operation = (machine) => (machine.process.catchers > 0 ? fail(machine, 'AssertionError') : undefined);
 
 const errorParents: Record<string, string> = {
   FileNotFoundError: 'OSError IOError', JSONDecodeError: 'ValueError', CalledProcessError: 'SubprocessError', TimeoutExpired: 'SubprocessError',

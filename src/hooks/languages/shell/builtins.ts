@@ -11,7 +11,7 @@ import { Scope } from '../../flow/scope';
 import { lower, type Source } from '../../flow/sources';
 import { AGENT, ANY, hasHole, isEmpty, isHole, NUMBER } from '../../flow/text';
 import { newList } from '../../flow/things';
-import { atomText, concat, holeFrom, oneText, optionsOf, textOf, textsOf, type Value } from '../../flow/values';
+import { atomText, concat, holeFrom, oneText, optionsOf, separated, textOf, textsOf, type Value } from '../../flow/values';
 import { runPlain } from './commands';
 import { echoText, printfText } from './printing';
 import { ARGUMENTS, childStart, functionName, isDash, optionName, positionals, scalar, setVariable, STATUS, trapName } from './state';
@@ -52,7 +52,6 @@ const source: Builtin = (machine, [name, ...args]) => machine.each(locate(machin
   const found = hasHole(file) ? 'is known only at run time' : machine.sources.load(file);
   if (found === 'is missing') return isDash(machine) ? machine.jump('exit', 1) : 1;
   if (typeof found === 'string') return machine.giveUp(`a file that it sources ${found}`);
-  for (let frame = machine.frame; frame; frame = frame.parent) if (!frame.code && frame.source.file === file && frame.note.startsWith('sources')) return 0;
   const outer = readVariable(machine, ARGUMENTS);
   if (args.length > 0) setVariable(machine, ARGUMENTS, newList(machine, args));
   const status = machine.catching(({ how }) => how === 'return', () => runHere(machine, found, `sources ${machine.sources.path.basename(file)}`));
@@ -145,7 +144,7 @@ export const builtins: Record<string, Builtin> = {
   exit: (machine, args) => exit(machine, statusArgument(machine, args)),
   return: (machine, args) => machine.jump('return', blameStatus(machine, toStatus(machine, statusArgument(machine, args)))),
   exec: (machine, args, exported) => machine.jump('exit', launch(machine, childStart(machine, readOptions(args, { valued: 'a' }).operands, exported))),
-  eval: (machine, args) => runText(machine, concat(...args.flatMap((arg) => [arg, ' ']))),
+  eval: (machine, args) => runText(machine, separated(args, ' ')),
   builtin: (machine, args, exported) => runPlain(machine, args, exported),
   command: (machine, args, exported) => (/^-[vV]$/.test(oneText(args[0])) ? findCommand : runPlain)(machine, args, exported),
   echo: (machine, args) => print(machine, echoText(args, isDash(machine))) ?? 0,

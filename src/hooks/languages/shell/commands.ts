@@ -138,8 +138,11 @@ function dispatch(machine: Machine, argv: Value[], exported: string[]): Value {
   });
 }
 
+const stepsPerCommand = 20;
+
 /** The operation's arguments are the values of the leading assignments, the targets of the redirections, then the words. */
 export const runCommand = (names: string[], redirects: Redirect[]): Operation => (machine, args) => {
+  machine.spend(stepsPerCommand);
   const targets = args.slice(names.length, names.length + redirects.length);
   const run = (): Value => redirected(machine, redirects, targets, () =>
     withFields(machine, args.slice(names.length + redirects.length), (argv) => dispatch(machine, argv, names)));

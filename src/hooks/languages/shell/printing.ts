@@ -1,6 +1,6 @@
 // `echo` and `printf`.
 import { hasHole } from '../../flow/text';
-import { concat, holeFrom, mapText, type Value } from '../../flow/values';
+import { concat, holeFrom, mapText, separated, type Value } from '../../flow/values';
 
 const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r', a: '\x07', e: '\x1b', '\\': '\\' };
 
@@ -14,7 +14,7 @@ export function echoText(args: Value[], dash: boolean): Value {
   const count = args.findIndex((arg) => typeof arg !== 'string' || !(dash ? /^-n$/ : /^-[neE]+$/).test(arg));
   const flags = (args.slice(0, count < 0 ? undefined : count) as string[]).join('');
   const words = count < 0 ? [] : args.slice(count);
-  const text = concat(...words.flatMap((word, index) => (index > 0 ? [' ', word] : [word])));
+  const text = separated(words, ' ');
   return concat(dash || flags.includes('e') ? mapText(text, unescape) : text, flags.includes('n') ? '' : '\n');
 }
 

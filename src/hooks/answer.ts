@@ -12,7 +12,13 @@ export interface Answer {
 type Fields = Record<string, unknown>;
 
 const event = 'SubagentStop';
-const fieldTypes = { continue: 'boolean', suppressOutput: 'boolean', stopReason: 'string', reason: 'string', systemMessage: 'string' };
+const fieldTypes = {
+  continue: 'boolean',
+  suppressOutput: 'boolean',
+  stopReason: 'string',
+  reason: 'string',
+  systemMessage: 'string',
+};
 const steers = /"decision"\s*:\s*"block"|"additionalContext"\s*:\s*"[^"]/;
 const missingFile = /no such file|can't open/i;
 
@@ -30,12 +36,15 @@ function parseRecord(text: string): Fields | undefined {
 /** One field of the wrong shape voids the whole answer. */
 function findFault(answer: Fields): string | undefined {
   const { decision, hookSpecificOutput: specific } = answer;
-  if (decision !== undefined && decision !== 'approve' && decision !== 'block') return '"decision" is neither "approve" nor "block"';
+  if (decision !== undefined && decision !== 'approve' && decision !== 'block')
+    return '"decision" is neither "approve" nor "block"';
   const wrong = Object.entries(fieldTypes).find(([name, type]) => name in answer && typeof answer[name] !== type);
   if (wrong) return `"${wrong[0]}" is not a ${wrong[1]}`;
   if (specific === undefined) return undefined;
   if (!isRecord(specific) || typeof specific.hookEventName !== 'string') return '"hookSpecificOutput" has no "hookEventName"';
-  return 'additionalContext' in specific && typeof specific.additionalContext !== 'string' ? '"additionalContext" is not a string' : undefined;
+  return 'additionalContext' in specific && typeof specific.additionalContext !== 'string'
+    ? '"additionalContext" is not a string'
+    : undefined;
 }
 
 function readStdout(stdout: string): Answer {
@@ -45,11 +54,16 @@ function readStdout(stdout: string): Answer {
 
   const specific = isRecord(answer.hookSpecificOutput) ? answer.hookSpecificOutput : {};
   const fault = findFault(answer);
-  if (fault) return answer.decision === 'block' || answer.decision === 'deny' || specific.additionalContext ? ignore(fault) : { halts: false };
+  if (fault)
+    return answer.decision === 'block' || answer.decision === 'deny' || specific.additionalContext
+      ? ignore(fault)
+      : { halts: false };
   if (answer.continue === false) return { halts: true };
   if (answer.decision === 'block') return { via: 'block', halts: false };
   if (specific.additionalContext) {
-    return specific.hookEventName === event ? { via: 'additionalContext', halts: false } : ignore(`"hookEventName" is not "${event}"`);
+    return specific.hookEventName === event
+      ? { via: 'additionalContext', halts: false }
+      : ignore(`"hookEventName" is not "${event}"`);
   }
   if (specific.decision === 'block') return ignore('"decision" belongs at the top level, not in "hookSpecificOutput"');
   return answer.additionalContext ? ignore('"additionalContext" belongs in "hookSpecificOutput"') : { halts: false };
@@ -62,8 +76,11 @@ export function readAnswer({ stdout, stderr, exitCode }: { stdout: string; stder
   if (answer.via || answer.halts) return answer;
   if (exitCode === 2) {
     const onlyMissing = stdout.trim() === '' && missingFile.test(stderr);
-    return onlyMissing ? { halts: false, ignored: 'Claude Code ignores an exit 2 that reports a missing file.' } : { via: 'exit-2', halts: false };
+    return onlyMissing
+      ? { halts: false, ignored: 'Claude Code ignores an exit 2 that reports a missing file.' }
+      : { via: 'exit-2', halts: false };
   }
-  if (!answer.ignored && steers.test(stderr)) return { halts: false, ignored: 'Claude Code ignores this answer, because it is printed on stderr.' };
+  if (!answer.ignored && steers.test(stderr))
+    return { halts: false, ignored: 'Claude Code ignores this answer, because it is printed on stderr.' };
   return answer;
 }

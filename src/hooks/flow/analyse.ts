@@ -14,24 +14,38 @@ const placeholders = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN
 function hookInput({ cwd, suggestionAgentType }: Invocation, agentType: string, repeat: boolean): string {
   const id = agentType === suggestionAgentType && !repeat ? NEW_ID : SOME;
   const fields = JSON.stringify({
-    session_id: SOME, transcript_path: `/${SOME}.jsonl`, cwd, prompt_id: SOME, permission_mode: SOME, agent_id: id,
-    agent_type: agentType, effort: { level: SOME }, model: SOME, hook_event_name: 'SubagentStop', stop_hook_active: repeat,
-    agent_transcript_path: `/${SOME}/subagents/agent-${SOME}.jsonl`, last_assistant_message: ANY,
+    session_id: SOME,
+    transcript_path: `/${SOME}.jsonl`,
+    cwd,
+    prompt_id: SOME,
+    permission_mode: SOME,
+    agent_id: id,
+    agent_type: agentType,
+    effort: { level: SOME },
+    model: SOME,
+    hook_event_name: 'SubagentStop',
+    stop_hook_active: repeat,
+    agent_transcript_path: `/${SOME}/subagents/agent-${SOME}.jsonl`,
+    last_assistant_message: ANY,
   });
   return `${fields.slice(0, -1)},"context_window":${SOME},"background_tasks":${SOME},"session_crons":${SOME}}\n`;
 }
 
 function commandLine({ command, args, shell, env, platform }: Invocation): string[] {
-  const substitute = (text: string): string => text.replace(/\$\{(\w+)\}/g, (match, name: string) => {
-    const value = placeholders.includes(name) ? env[name] : undefined;
-    return (platform === 'win32' && !args ? value?.replaceAll('\\', '/') : value) ?? match;
-  });
+  const substitute = (text: string): string =>
+    text.replace(/\$\{(\w+)\}/g, (match, name: string) => {
+      const value = placeholders.includes(name) ? env[name] : undefined;
+      return (platform === 'win32' && !args ? value?.replaceAll('\\', '/') : value) ?? match;
+    });
   if (args) return [command, ...args].map(substitute);
-  return [shell === 'powershell' ? 'powershell' : shell ?? (platform === 'win32' ? 'bash' : 'sh'), '-c', substitute(command)];
+  return [shell === 'powershell' ? 'powershell' : (shell ?? (platform === 'win32' ? 'bash' : 'sh')), '-c', substitute(command)];
 }
 
 /** A run that was `stopped` by a limit stands for the other calls too. */
-interface Run extends Verdict { machine: Machine; stopped?: true }
+interface Run extends Verdict {
+  machine: Machine;
+  stopped?: true;
+}
 
 function runOnce(invocation: Invocation, sources: Sources, input: string, calm: boolean): Run {
   const machine = new Machine(invocation, sources);
@@ -39,13 +53,27 @@ function runOnce(invocation: Invocation, sources: Sources, input: string, calm: 
   try {
     const streams = [input, '', ''].map((text) => newStream(machine, text));
     [machine.stdin, machine.stdout] = streams;
-    const env = new Map<string, Value>([...placeholders.map((name) => [name, undefined] as const), ...Object.entries(invocation.env)]);
-    const status = launch(machine, { argv: commandLine(invocation), env, cwd: invocation.cwd, streams: new Map(streams.entries()) });
+    const env = new Map<string, Value>([
+      ...placeholders.map((name) => [name, undefined] as const),
+      ...Object.entries(invocation.env),
+    ]);
+    const status = launch(machine, {
+      argv: commandLine(invocation),
+      env,
+      cwd: invocation.cwd,
+      streams: new Map(streams.entries()),
+    });
     machine.readsInput ||= streams[0]!.value !== input;
     return { ...judge(machine, streams[1]!.value, streams[2]!.value, status), machine };
   } catch (error) {
     const reason = error instanceof LimitReached ? error.message : 'its code is too complex to follow';
-    return { continues: 'unknown', halts: false, unread: { reason, trail: [{ note: 'cannot be followed' }] }, machine, stopped: true };
+    return {
+      continues: 'unknown',
+      halts: false,
+      unread: { reason, trail: [{ note: 'cannot be followed' }] },
+      machine,
+      stopped: true,
+    };
   }
 }
 
@@ -53,8 +81,11 @@ function runOnce(invocation: Invocation, sources: Sources, input: string, calm: 
 function run(invocation: Invocation, sources: Sources, agentType: string, repeat: boolean): Run {
   const input = hookInput(invocation, agentType, repeat);
   const full = runOnce(invocation, sources, input, false);
-  const isAlways = full.continues === 'sometimes' && full.machine.caughtFromAfar && full.machine.steps < precision.stepsOfLongRun
-    && runOnce(invocation, sources, input, true).continues === 'always';
+  const isAlways =
+    full.continues === 'sometimes' &&
+    full.machine.caughtFromAfar &&
+    full.machine.steps < precision.stepsOfLongRun &&
+    runOnce(invocation, sources, input, true).continues === 'always';
   return isAlways ? { ...full, continues: 'always' } : full;
 }
 
@@ -73,14 +104,17 @@ function withPlainTrail<T extends { trail: Step[] }>(found: T | undefined): T | 
 
 /** A reason may name a program or a package, and that name may have come from a variable in the settings. */
 function withoutSecrets(unread: Behaviour['unread'], { env }: Invocation): Behaviour['unread'] {
-  const secrets = Object.entries(env).flatMap(([name, value]) => ([...placeholders, 'HOME', 'USERPROFILE'].includes(name) ? [] : value.split(/[\s\\/]/)));
-  const shown = (word: string): string => (secrets.some((part) => part.length > 3 && word.includes(part)) ? '…' : word.slice(0, 60));
+  const secrets = Object.entries(env).flatMap(([name, value]) =>
+    [...placeholders, 'HOME', 'USERPROFILE'].includes(name) ? [] : value.split(/[\s\\/]/),
+  );
+  const shown = (word: string): string =>
+    secrets.some((part) => part.length > 3 && word.includes(part)) ? '…' : word.slice(0, 60);
   return unread && { ...unread, reason: fillHoles(unread.reason, '…').replace(/[^\s,]+/g, shown) };
 }
 
 function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
   const sources = new Sources(invocation, unsaved);
-  const line = [invocation.command, ...invocation.args ?? []].join(' ');
+  const line = [invocation.command, ...(invocation.args ?? [])].join(' ');
   const mentions = (pattern: RegExp): boolean => pattern.test(line) || sources.mentions(pattern);
   // Code that never names an input does the same for each of its values.
   const callsFor = (agentType: string): [Run, Run] => {
@@ -97,7 +131,10 @@ function describe(invocation: Invocation, unsaved: Unsaved): Behaviour {
   const suggestion: [Run, Run] = [once, once.continues === 'never' ? once : again];
 
   const runs = [...named, suggestion].flat();
-  const calls = (pairs: [Run, Run][]): Calls => ({ first: overall(pairs.map(([first]) => first)), repeat: overall(pairs.map(([, again]) => again)) });
+  const calls = (pairs: [Run, Run][]): Calls => ({
+    first: overall(pairs.map(([first]) => first)),
+    repeat: overall(pairs.map(([, again]) => again)),
+  });
   const firstOf = <T>(pick: (each: Run) => T | undefined): T | undefined => runs.map(pick).find((each) => each !== undefined);
   const programs = [...new Set(runs.flatMap(({ machine }) => [...machine.programs]))];
   // The line to mend is the one that still answers on a repeat.

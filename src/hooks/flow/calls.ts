@@ -1,8 +1,8 @@
 // Members and calls.
 import { repeat } from './control';
 import { followCall } from './costs';
-import type { Operation } from './form';
 import { bind, evaluate, orFallback, readVariable } from './evaluate';
+import type { Operation } from './form';
 import type { Machine } from './machine';
 import { Scope } from './scope';
 import { ANY, hasHole, SETTING } from './text';
@@ -15,7 +15,8 @@ import {
 const noNames: Call['named'] = new Map();
 const entry = <T>(table: Record<string, T>, name: string): T | undefined => (Object.hasOwn(table, name) ? table[name] : undefined);
 
-export const invoke = (machine: Machine, callee: Value, ...args: Value[]): Value => callValue(machine, callee, { args, named: noNames });
+export const invoke = (machine: Machine, callee: Value, ...args: Value[]): Value =>
+  callValue(machine, callee, { args, named: noNames });
 
 /** What the library table says of `owner.name`, or NOTHING. */
 function tableMember(machine: Machine, owner: string, name: string, self: Value): Value {
@@ -83,7 +84,10 @@ const isDescribed = (machine: Machine, { name }: Library): boolean => Object.has
 function atomMember(machine: Machine, atom: Atom, key: Atom): Value {
   const name = atomText(key);
   if (is(atom, 'thing')) return thingMember(machine, atom, key);
-  const isFunction = is(atom, 'closure') || is(atom, 'builtin') || (is(atom, 'library') && /^(?:bind|call|apply)$/.test(name) && isDescribed(machine, atom));
+  const isFunction =
+    is(atom, 'closure') ||
+    is(atom, 'builtin') ||
+    (is(atom, 'library') && /^(?:bind|call|apply)$/.test(name) && isDescribed(machine, atom));
   if (is(atom, 'library') && !isFunction) return hasHole(name) ? derived(atom) : libraryMember(machine, atom, name);
   const own = is(atom, 'closure') ? field(membersOf(machine, atom), name) : undefined;
   if (own !== undefined) return own;
@@ -104,24 +108,28 @@ export function readMember(machine: Machine, object: Value, key: Value, optional
 }
 
 export function writeMember(machine: Machine, object: Value, key: Value, value: Value): void {
-  machine.each(filter(object, (atom) => atom !== null && atom !== undefined), (atom) => {
-    if (is(atom, 'thing')) writeKey(machine, atom, key, value);
-    else if (is(atom, 'library') && typeof key === 'string') {
-      const name = `${atom.name}.${key}`;
-      const setter = entry(machine.process.language.functions, `${name}=`);
-      if (setter) setter(machine, [value], { args: [value], named: noNames });
-      else if (!is(value, 'unknown')) machine.store.write(machine.process.replacement(name), value);
-    } else if (is(atom, 'closure')) writeKey(machine, membersOf(machine, atom), key, value);
-    return undefined;
-  });
+  machine.each(
+    filter(object, (atom) => atom !== null && atom !== undefined),
+    (atom) => {
+      if (is(atom, 'thing')) writeKey(machine, atom, key, value);
+      else if (is(atom, 'library') && typeof key === 'string') {
+        const name = `${atom.name}.${key}`;
+        const setter = entry(machine.process.language.functions, `${name}=`);
+        if (setter) setter(machine, [value], { args: [value], named: noNames });
+        else if (!is(value, 'unknown')) machine.store.write(machine.process.replacement(name), value);
+      } else if (is(atom, 'closure')) writeKey(machine, membersOf(machine, atom), key, value);
+      return undefined;
+    },
+  );
 }
 
 /** A function that we know nothing of may call the functions that it is given, any number of times. */
-export const callsBack: Native = (machine, args, { named, self }) => {
+const callsBack: Native = (machine, args, { named, self }) => {
   const given = [...args, ...named.values()];
   const result = derived(self, ...given);
   for (const callback of given.flatMap(optionsOf)) {
-    if (is(callback, 'library') && /(?:^|\.)(?:_?exit|print|log|stdout\.write)$/.test(callback.name)) machine.giveUp('it hands its output or exit to code that is not followed');
+    if (is(callback, 'library') && /(?:^|\.)(?:_?exit|print|log|stdout\.write)$/.test(callback.name))
+      machine.giveUp('it hands its output or exit to code that is not followed');
     if (is(callback, 'closure')) repeat(machine, () => invoke(machine, callback, ...callback.code.parameters.map(() => result)));
   }
   return result;
@@ -132,7 +140,8 @@ export function callValue(machine: Machine, callee: Value, call: Call): Value {
   // Either the script crashes here, or we have lost track of a function that may answer.
   if (callee === undefined && machine.alive) return machine.giveUp('it calls a function that was not found');
   return machine.each(callable, (atom) => {
-    if (is(atom, 'closure')) return followCall(machine, atom.code, { ...call, self: atom.self }, () => callClosure(machine, atom, call));
+    if (is(atom, 'closure'))
+      return followCall(machine, atom.code, { ...call, self: atom.self }, () => callClosure(machine, atom, call));
     if (is(atom, 'builtin')) return atom.run(machine, call.args, { ...call, self: atom.self });
     if (is(atom, 'thing') && atom.tag === 'class') return instantiate(machine, atom, call);
     if (isTagged(atom, 'instance')) return callValue(machine, thingMember(machine, atom, '__call__'), call);
@@ -157,35 +166,45 @@ function instantiate(machine: Machine, type: Thing, call: Call): Value {
 const YIELDED = '<yielded>';
 
 /** A generator runs to its end when called, and gives a list of what it yielded. */
-export const yieldValue = (all: boolean): Operation => (machine, [value]) =>
-  void append(machine, readVariable(machine, YIELDED) as Thing, all ? elementsOf(value) : { items: [value], rest: NOTHING });
+export const yieldValue =
+  (all: boolean): Operation =>
+  (machine, [value]) =>
+    void append(machine, readVariable(machine, YIELDED) as Thing, all ? elementsOf(value) : { items: [value], rest: NOTHING });
 
 function callClosure(machine: Machine, { code, scope, self }: Closure, call: Call): Value {
   let open = 0;
   for (let frame = machine.frame; frame; frame = frame.parent) if (frame.code === code) open++;
   // One level of recursion shows what deeper ones do.
   if (open > 1) return derived(...call.args);
-  return machine.enter(new Scope(scope, scope.source), code.name ? `calls ${code.name}` : 'calls a function', () => {
-    const { store, scope: locals } = machine;
-    if (code.self === 'this') store.write(locals.declare('this'), self);
-    const args = self !== undefined && code.self !== 'this' ? [self, ...call.args] : [...call.args];
-    const named = new Map(call.named);
-    for (const { target, fallback, collects } of code.parameters) {
-      let value: Value;
-      if (collects === 'list') value = newList(machine, args.splice(0));
-      else if (collects === 'record') value = create(machine, 'record', { fields: named });
-      else if (target.kind === 'name' && named.has(target.name)) {
-        value = named.get(target.name);
-        named.delete(target.name);
-      } else value = args.shift();
-      bind(machine, target, orFallback(machine, value, fallback));
-    }
-    const yielded = code.role === 'generator' ? newList(machine, []) : undefined;
-    if (yielded) store.write(locals.declare(YIELDED), yielded);
-    const result = machine.catching(({ how }) => how === 'return', () => {
-      evaluate(machine, code.body());
-      return machine.process.language.none;
-    });
-    return yielded ?? result;
-  }, code);
+  return machine.enter(
+    new Scope(scope, scope.source),
+    code.name ? `calls ${code.name}` : 'calls a function',
+    () => {
+      const { store, scope: locals } = machine;
+      if (code.self === 'this') store.write(locals.declare('this'), self);
+      const args = self !== undefined && code.self !== 'this' ? [self, ...call.args] : [...call.args];
+      const named = new Map(call.named);
+      for (const { target, fallback, collects } of code.parameters) {
+        let value: Value;
+        if (collects === 'list') value = newList(machine, args.splice(0));
+        else if (collects === 'record') value = create(machine, 'record', { fields: named });
+        else if (target.kind === 'name' && named.has(target.name)) {
+          value = named.get(target.name);
+          named.delete(target.name);
+        } else value = args.shift();
+        bind(machine, target, orFallback(machine, value, fallback));
+      }
+      const yielded = code.role === 'generator' ? newList(machine, []) : undefined;
+      if (yielded) store.write(locals.declare(YIELDED), yielded);
+      const result = machine.catching(
+        ({ how }) => how === 'return',
+        () => {
+          evaluate(machine, code.body());
+          return machine.process.language.none;
+        },
+      );
+      return yielded ?? result;
+    },
+    code,
+  );
 }

@@ -1,5 +1,6 @@
 // Loops and exceptions.
-import { bind, evaluate, split } from './evaluate';
+import { split } from './conditions';
+import { bind, evaluate } from './evaluate';
 import type { Node, NodeOf } from './form';
 import { precision } from './limits';
 import type { Arrival, Jump, Machine } from './machine';
@@ -8,8 +9,10 @@ import { hasHole } from './text';
 import { type Elements, elementsOf, isTagged, newRecord } from './things';
 import { isPrimitive, NOTHING, optionsOf, type Shape, union, unknown, type Value } from './values';
 
-const aims = (how: 'break' | 'continue', label: string | undefined) => (jump: Jump): boolean =>
-  jump.how === how && (jump.label === undefined || jump.label === label);
+const aims =
+  (how: 'break' | 'continue', label: string | undefined) =>
+  (jump: Jump): boolean =>
+    jump.how === how && (jump.label === undefined || jump.label === label);
 
 /** Whether a turn gave something that existed before it a value that could steer the next turn. */
 function learned(machine: Machine, start: Path): boolean {
@@ -22,7 +25,8 @@ function learned(machine: Machine, start: Path): boolean {
       continue;
     }
     const known = optionsOf(before as Value);
-    const isNews = (atom: Value): boolean => (typeof atom === 'string' ? !hasHole(atom) || known.length === 1 : isPrimitive(atom) || known.length === 1);
+    const isNews = (atom: Value): boolean =>
+      typeof atom === 'string' ? !hasHole(atom) || known.length === 1 : isPrimitive(atom) || known.length === 1;
     if (optionsOf(now).some((atom) => !known.includes(atom) && isNews(atom))) return true;
   }
   return false;
@@ -34,7 +38,10 @@ export function repeat(machine: Machine, turn: () => unknown): void {
   machine.summarising++;
   for (let pass = 0; pass < passes && machine.alive; pass++) {
     const start = machine.store.head;
-    machine.branch(() => undefined, () => void turn());
+    machine.branch(
+      () => undefined,
+      () => void turn(),
+    );
     if (!learned(machine, start)) break;
   }
   machine.summarising--;
@@ -67,10 +74,12 @@ export function runWhile(machine: Machine, node: NodeOf<'while'>): Value {
     const turn = (): void => {
       const { yes, no } = split(machine, node.test);
       if (no) exits.push({ path: no, value: undefined });
-      machine.meet([machine.follow(yes, () => {
-        runBody(machine, node);
-        return node.update && evaluate(machine, node.update);
-      })]);
+      machine.meet([
+        machine.follow(yes, () => {
+          runBody(machine, node);
+          return node.update && evaluate(machine, node.update);
+        }),
+      ]);
     };
     // Turns are followed one by one for as long as it is certain that there is another.
     const jumps = machine.jumps.length;
@@ -101,7 +110,12 @@ export function fail(machine: Machine, type: string, fields: Record<string, Valu
 const isExit = ({ value }: Jump): boolean => isTagged(value, 'exit');
 
 /** Runs `body`, and `handler` for the paths that throw. Those that do not go on to `otherwise`. */
-export function attempt(machine: Machine, body: () => Value, handler: (error: Value) => Value, otherwise = (value: Value) => value): Value {
+export function attempt(
+  machine: Machine,
+  body: () => Value,
+  handler: (error: Value) => Value,
+  otherwise = (value: Value) => value,
+): Value {
   const count = machine.jumps.length;
   const { process } = machine;
   process.catchers++;
@@ -127,24 +141,34 @@ export function finishing(machine: Machine, body: () => Value, finalizer: () => 
   const groups = new Map<string, Jump[]>();
   for (const jump of machine.takeJumps(count, ({ how }) => how !== 'exit')) {
     const key = `${jump.how} ${jump.label} ${isExit(jump)}`;
-    groups.set(key, [...groups.get(key) ?? [], jump]);
+    groups.set(key, [...(groups.get(key) ?? []), jump]);
   }
   for (const group of groups.values()) {
     const carried = machine.meet(group);
     finalizer();
     if (machine.alive) machine.jumps.push({ ...group[0]!, value: carried, path: machine.store.head });
   }
-  return machine.meet([machine.follow(normal?.path, () => {
-    finalizer();
-    return value;
-  })]);
+  return machine.meet([
+    machine.follow(normal?.path, () => {
+      finalizer();
+      return value;
+    }),
+  ]);
 }
 
 export function runTry(machine: Machine, { body, caught, handler, otherwise, finalizer }: NodeOf<'try'>): Value {
   const run = (): Value => evaluate(machine, body);
-  const guarded = !handler ? run : (): Value => attempt(machine, run, (error) => {
-    if (caught) bind(machine, caught, error);
-    return evaluate(machine, handler);
-  }, (value) => (otherwise ? evaluate(machine, otherwise) : value));
+  const guarded = !handler
+    ? run
+    : (): Value =>
+        attempt(
+          machine,
+          run,
+          (error) => {
+            if (caught) bind(machine, caught, error);
+            return evaluate(machine, handler);
+          },
+          (value) => (otherwise ? evaluate(machine, otherwise) : value),
+        );
   return finalizer ? finishing(machine, guarded, () => evaluate(machine, finalizer)) : guarded();
 }

@@ -5,14 +5,30 @@ import { precision } from './limits';
 import type { Machine } from './machine';
 import { type Call, filter, is, isKnown, join, NOTHING, optionsOf, unknown, type Value } from './values';
 
-export interface CallRecord { calls: number; steps: number; matters: boolean; changes: boolean; throws: boolean; results: Value }
+export interface CallRecord {
+  calls: number;
+  steps: number;
+  matters: boolean;
+  changes: boolean;
+  throws: boolean;
+  results: Value;
+}
 
 export function followCall(machine: Machine, code: FunctionNode, { args, self }: Call, run: () => Value): Value {
-  const record = machine.callRecords.get(code) ?? { calls: 0, steps: 0, matters: false, changes: false, throws: false, results: NOTHING };
+  const record = machine.callRecords.get(code) ?? {
+    calls: 0,
+    steps: 0,
+    matters: false,
+    changes: false,
+    throws: false,
+    results: NOTHING,
+  };
   machine.callRecords.set(code, record);
   const given = [...args, self].flatMap(optionsOf);
   const isLongRun = machine.steps > precision.stepsOfLongRun;
-  const isCostly = record.steps > record.calls * precision.stepsPerCheapCall && (isLongRun || (record.calls > 1 && record.steps > precision.stepsPerHelper));
+  const isCostly =
+    record.steps > record.calls * precision.stepsPerCheapCall &&
+    (isLongRun || (record.calls > 1 && record.steps > precision.stepsPerHelper));
   if (isCostly && !record.matters && (isLongRun || !record.changes) && !given.some((atom) => is(atom, 'closure'))) {
     if (record.throws) mayFail(machine, 'Error');
     return join(record.results, unknown(machine.blind('its answer comes from code that is too costly to follow')));
@@ -20,7 +36,11 @@ export function followCall(machine: Machine, code: FunctionNode, { args, self }:
 
   const things = given.filter((atom) => is(atom, 'thing'));
   const shapes = things.map(({ cell }) => cell.value);
-  const { steps, answerEvents, jumps: { length: jumps } } = machine;
+  const {
+    steps,
+    answerEvents,
+    jumps: { length: jumps },
+  } = machine;
   const result = run();
   record.calls++;
   record.steps += machine.steps - steps;

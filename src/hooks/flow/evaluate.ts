@@ -1,14 +1,13 @@
 // Walks the lowered form. Where a test cannot be decided it takes both sides, and merges them where they meet.
 import { callValue, readMember, writeMember } from './calls';
+import { runLogical, split } from './conditions';
 import { runEach, runTry, runWhile } from './control';
 import type { Argument, Node, NodeOf, Target } from './form';
 import { LimitReached, limits } from './limits';
 import type { Machine } from './machine';
-import { atomTruth, isNullish, truthOf } from './operators';
 import { Scope } from './scope';
-import type { Cell, Path } from './store';
 import { append, assignFields, create, elementsOf, newList, originOf, reshape, shapeOf, writeKey } from './things';
-import { type Atom, type Call, filter, is, isKnownText, not, NOTHING, optionsOf, type Truth, union, type Value } from './values';
+import { type Call, filter, is, isKnownText, NOTHING, optionsOf, union, type Value } from './values';
 
 export function evaluate(machine: Machine, node: Node): Value {
   if (!machine.alive) return NOTHING;
@@ -25,13 +24,20 @@ export function evaluate(machine: Machine, node: Node): Value {
 
 function evaluateKind(machine: Machine, node: Node): Value {
   switch (node.kind) {
-    case 'literal': return node.value;
-    case 'name': return readVariable(machine, node.name);
-    case 'list': return buildList(machine, node.items);
-    case 'record': return buildRecord(machine, node);
-    case 'function': return { kind: 'closure', code: node, scope: machine.scope };
-    case 'member': return readMember(machine, evaluate(machine, node.object), evaluate(machine, node.key), node.optional);
-    case 'call': return callValue(machine, evaluate(machine, node.callee), buildCall(machine, node.args));
+    case 'literal':
+      return node.value;
+    case 'name':
+      return readVariable(machine, node.name);
+    case 'list':
+      return buildList(machine, node.items);
+    case 'record':
+      return buildRecord(machine, node);
+    case 'function':
+      return { kind: 'closure', code: node, scope: machine.scope };
+    case 'member':
+      return readMember(machine, evaluate(machine, node.object), evaluate(machine, node.key), node.optional);
+    case 'call':
+      return callValue(machine, evaluate(machine, node.callee), buildCall(machine, node.args));
     case 'operation': {
       const args = node.args.map((arg) => evaluate(machine, arg));
       return machine.alive ? node.run(machine, args, node.blocks) : NOTHING;
@@ -41,16 +47,28 @@ function evaluateKind(machine: Machine, node: Node): Value {
       bind(machine, node.target, value);
       return value;
     }
-    case 'block': return node.scoped ? inNewScope(machine, () => runAll(machine, node.body)) : runAll(machine, node.body);
+    case 'block':
+      return node.scoped ? inNewScope(machine, () => runAll(machine, node.body)) : runAll(machine, node.body);
     case 'if': {
       const { yes, no } = split(machine, node.test);
-      return machine.meet([machine.follow(yes, () => evaluate(machine, node.yes)), machine.follow(no, () => evaluate(machine, node.no))]);
+      return machine.meet([
+        machine.follow(yes, () => evaluate(machine, node.yes)),
+        machine.follow(no, () => evaluate(machine, node.no)),
+      ]);
     }
-    case 'logical': return runLogical(machine, node);
-    case 'while': return runWhile(machine, node);
-    case 'each': return runEach(machine, node);
-    case 'breakable': return machine.catching(({ how, label }) => how === 'break' && label === node.label, () => evaluate(machine, node.body));
-    case 'try': return runTry(machine, node);
+    case 'logical':
+      return runLogical(machine, node);
+    case 'while':
+      return runWhile(machine, node);
+    case 'each':
+      return runEach(machine, node);
+    case 'breakable':
+      return machine.catching(
+        ({ how, label }) => how === 'break' && label === node.label,
+        () => evaluate(machine, node.body),
+      );
+    case 'try':
+      return runTry(machine, node);
     case 'jump': {
       const value = evaluate(machine, node.value);
       if (node.how === 'return' && node.value.kind === 'literal' && value === 2) machine.blame('exit-2', 'returns the status 2');
@@ -59,7 +77,7 @@ function evaluateKind(machine: Machine, node: Node): Value {
   }
 }
 
-function runAll(machine: Machine, nodes: Node[]): Value {
+export function runAll(machine: Machine, nodes: Node[]): Value {
   let value: Value;
   for (const node of nodes) {
     if (!machine.alive) return NOTHING;
@@ -110,7 +128,11 @@ export function orFallback(machine: Machine, value: Value, fallback: Node | unde
 }
 
 function buildList(machine: Machine, items: Argument[]): Value {
-  if (!items.some((item) => item.spread)) return newList(machine, items.map((item) => evaluate(machine, item.value)));
+  if (!items.some((item) => item.spread))
+    return newList(
+      machine,
+      items.map((item) => evaluate(machine, item.value)),
+    );
   const list = newList(machine, []);
   for (const item of items) {
     const value = evaluate(machine, item.value);
@@ -159,82 +181,4 @@ function buildCall(machine: Machine, nodes: Argument[]): Call {
     } else if (is(value, 'thing')) shapeOf(value).fields.forEach((each, key) => named.set(key, each));
   }
   return { args, named };
-}
-
-function runLogical(machine: Machine, { operator, left, right }: NodeOf<'logical'>): Value {
-  const value = evaluate(machine, left);
-  const goesOn = (atom: Atom): Truth => {
-    if (operator === 'nullish') return isNullish(atom);
-    return operator === 'and' ? atomTruth(machine, atom) : not(atomTruth(machine, atom));
-  };
-  const truths = optionsOf(value).map(goesOn);
-  if (truths.every((truth) => truth === false)) return value;
-  if (truths.every((truth) => truth === true)) return evaluate(machine, right);
-  return machine.branch(() => filter(value, (atom) => goesOn(atom) !== true), () => evaluate(machine, right));
-}
-
-/** The paths on which a test holds and fails. */
-export interface Split { yes?: Path; no?: Path }
-
-export function split(machine: Machine, test: Node): Split {
-  if (!machine.alive) return {};
-  const from = (path: Path | undefined, node: Node): Split => {
-    let result: Split = {};
-    machine.follow(path, () => void (result = split(machine, node)));
-    return result;
-  };
-  const merged = (...paths: (Path | undefined)[]): Path | undefined =>
-    machine.arrival(machine.meet(paths.map((path) => path && { path, value: undefined })))?.path;
-  if (test.kind === 'if') {
-    const first = split(machine, test.test);
-    const [a, b] = [from(first.yes, test.yes), from(first.no, test.no)];
-    return { yes: merged(a.yes, b.yes), no: merged(a.no, b.no) };
-  }
-  if (test.kind === 'logical' && test.operator !== 'nullish') {
-    const first = split(machine, test.left);
-    const second = from(test.operator === 'and' ? first.yes : first.no, test.right);
-    return test.operator === 'and' ? { yes: second.yes, no: merged(first.no, second.no) } : { yes: merged(first.yes, second.yes), no: second.no };
-  }
-  if (test.kind === 'block' && !test.scoped && test.body.length > 0) {
-    runAll(machine, test.body.slice(0, -1));
-    return split(machine, test.body.at(-1)!);
-  }
-  const truth = truthOf(machine, evaluate(machine, test));
-  if (!machine.alive) return {};
-  const here = machine.store.head;
-  if (truth === undefined) return narrow(machine, test) ?? { yes: here, no: here };
-  return truth ? { yes: here } : { no: here };
-}
-
-/** The variables that a test reads, or undefined when it does more than read. */
-function testedCells(machine: Machine, node: Node): Cell<Value>[] | undefined {
-  if (node.kind === 'literal') return [];
-  if (node.kind === 'name') return [machine.scope.find(node.name)].filter((cell) => cell !== undefined);
-  const parts = node.kind === 'member' ? [node.object, node.key] : node.kind === 'operation' && node.pure ? node.args : undefined;
-  const cells = parts?.map((part) => testedCells(machine, part));
-  return cells?.every((each) => each !== undefined) ? cells.flat() : undefined;
-}
-
-/** Leaves a tested variable, on each side, only the options that can lead there. */
-function narrow(machine: Machine, test: Node): Split | undefined {
-  const cell = testedCells(machine, test)?.find(({ value }) => is(value, 'union'));
-  if (!cell) return undefined;
-  const { store } = machine;
-  const start = store.head;
-  const assume = (value: Value): Path => {
-    store.moveTo(start);
-    store.write(cell, value);
-    return store.head;
-  };
-  const options = optionsOf(cell.value);
-  const truths = options.map((option) => {
-    assume(option);
-    machine.alive = true;
-    return truthOf(machine, evaluate(machine, test));
-  });
-  const side = (excluded: boolean): Path | undefined => {
-    const value = union(options.filter((_, index) => truths[index] !== excluded));
-    return value === NOTHING ? undefined : assume(value);
-  };
-  return { yes: side(false), no: side(true) };
 }

@@ -8,7 +8,8 @@ import { ANY, hasHole, isEmpty, NUMBER } from './text';
 import { anyOf, atomText, concat, holeFrom, mapText, not, oneText, textOf, union, type Value } from './values';
 
 export function inputOf(machine: Machine, { streams }: Start, files: Value[]): Value {
-  const read = (file: Value): Value => (file === '-' || file === '/dev/stdin' ? drain(machine, streams.get(0)) : fileStream(machine, file).value);
+  const read = (file: Value): Value =>
+    file === '-' || file === '/dev/stdin' ? drain(machine, streams.get(0)) : fileStream(machine, file).value;
   return concat(...(files.length > 0 ? files : ['-']).map(read));
 }
 
@@ -21,27 +22,39 @@ function filter(valued: string, leading: number, change: (text: string, options:
   return (machine, start) => {
     const options = readOptions(start.argv.slice(1), { valued, mixed: true });
     const input = inputOf(machine, start, options.operands.slice(options.given.has('e') ? 0 : leading));
-    write(machine, start.streams.get(1), mapText(input, (text) => change(text, options) ?? (text === '' ? '' : holeFrom(text))));
+    write(
+      machine,
+      start.streams.get(1),
+      mapText(input, (text) => change(text, options) ?? (text === '' ? '' : holeFrom(text))),
+    );
     return 0;
   };
 }
 
-const pick = (fromEnd: boolean): Program => filter('n c', 0, (text, options) => {
-  const count = Number(option(options, 'n') ?? ([...options.given.keys()].filter((key) => /\d/.test(key)).join('') || 10));
-  if (options.given.has('c')) return hasHole(text) || text.length <= Number(option(options, 'c')) ? text : undefined;
-  if (!(count > 0) || option(options, 'n')?.startsWith('+')) return undefined;
-  return hasHole(text) && !text.includes('\n') ? text : fromLines(fromEnd ? linesOf(text).slice(-count) : linesOf(text).slice(0, count));
-});
+const pick = (fromEnd: boolean): Program =>
+  filter('n c', 0, (text, options) => {
+    const count = Number(option(options, 'n') ?? ([...options.given.keys()].filter((key) => /\d/.test(key)).join('') || 10));
+    if (options.given.has('c')) return hasHole(text) || text.length <= Number(option(options, 'c')) ? text : undefined;
+    if (!(count > 0) || option(options, 'n')?.startsWith('+')) return undefined;
+    return hasHole(text) && !text.includes('\n')
+      ? text
+      : fromLines(fromEnd ? linesOf(text).slice(-count) : linesOf(text).slice(0, count));
+  });
 
 const cut = filter('d f c b', 0, (text, options) => {
   const [, from, dash, to] = /^(\d+)(-?)(\d*)$/.exec(option(options, 'f') ?? '') ?? [];
   const separator = option(options, 'd') ?? '\t';
   if (!from) return /^1?-/.test(option(options, 'c') ?? '') && hasHole(text) ? text : undefined;
-  return fromLines(linesOf(text).map((line) => {
-    const fields = line.split(separator);
-    if (fields.length === 1) return line;
-    return fields.slice(+from - 1, dash ? Number(to) || undefined : +from).join(separator) || (hasHole(line) && fields.length < +from ? ANY : '');
-  }));
+  return fromLines(
+    linesOf(text).map((line) => {
+      const fields = line.split(separator);
+      if (fields.length === 1) return line;
+      return (
+        fields.slice(+from - 1, dash ? Number(to) || undefined : +from).join(separator) ||
+        (hasHole(line) && fields.length < +from ? ANY : '')
+      );
+    }),
+  );
 });
 
 const tr = filter('', 2, (text, { given, operands }) => {
@@ -66,8 +79,11 @@ const sed = filter('e', 1, (text, options) => {
     const regex = compile(extended ? pattern : fromBasic(pattern), flags.replace('p', '').toLowerCase());
     if (!regex || (quiet && !isExact(regex, text))) return undefined;
     const template = replacement.replace(/\\(.)|[&$]/g, (match, escaped?: string) =>
-      (escaped ? (/\d/.test(escaped) ? `$${escaped}` : escaped.replace('n', '\n')) : `$${match}`));
-    lines = lines.filter((line) => !quiet || matches(regex, line)).map((line) => bounded(regex, line, () => line.replace(regex, template)));
+      escaped ? (/\d/.test(escaped) ? `$${escaped}` : escaped.replace('n', '\n')) : `$${match}`,
+    );
+    lines = lines
+      .filter((line) => !quiet || matches(regex, line))
+      .map((line) => bounded(regex, line, () => line.replace(regex, template)));
   }
   return fromLines(lines);
 });
@@ -76,7 +92,11 @@ const awk = filter('F v', 1, (text, options) => {
   const [, column] = /^\s*\{\s*print \$(\d+)\s*;?\s*\}\s*$/.exec(oneText(options.operands[0])) ?? [];
   const separator = option(options, 'F');
   if (!column || (separator?.length ?? 1) > 1) return undefined;
-  return fromLines(linesOf(text).map((line) => (separator ? line.split(separator) : line.trim().split(/\s+/))[+column - 1] ?? (hasHole(line) ? ANY : '')));
+  return fromLines(
+    linesOf(text).map(
+      (line) => (separator ? line.split(separator) : line.trim().split(/\s+/))[+column - 1] ?? (hasHole(line) ? ANY : ''),
+    ),
+  );
 });
 
 function grepPattern(options: Options, extended: boolean): RegExp | undefined {
@@ -87,24 +107,34 @@ function grepPattern(options: Options, extended: boolean): RegExp | undefined {
   return compile(given.has('x') ? `^(?:${kept})$` : given.has('w') ? `\\b(?:${kept})\\b` : kept, given.has('i') ? 'i' : '');
 }
 
-const grep = (extended: boolean): Program => (machine, start) => {
-  const options = readOptions(start.argv.slice(1), { valued: 'e m A B C f', mixed: true });
-  const { given, operands } = options;
-  const regex = start.argv.filter((arg) => arg === '-e').length > 1 ? undefined : grepPattern(options, extended);
-  const show = (text: string): void => write(machine, given.has('q') ? undefined : start.streams.get(1), text);
-  const files = operands.slice(given.has('e') ? 0 : 1);
-  return machine.each(textOf(inputOf(machine, start, given.has('r') && files.length === 0 ? [ANY] : files)), (atom) => {
-    const text = atomText(atom);
-    const lines = linesOf(text);
-    const truths = lines.map((line) => (given.has('v') ? not(matches(regex, line)) : matches(regex, line)));
-    const found = anyOf(truths);
-    const hits = lines.filter((_, index) => truths[index]);
-    if (truths.includes(undefined) || (given.has('o') && !isExact(regex, text))) show(given.has('c') ? `${NUMBER}\n` : given.has('l') ? ANY : holeFrom(text));
-    else if (given.has('c')) show(`${hits.length}\n`);
-    else show(fromLines(given.has('o') ? hits.flatMap((line) => bounded(regex!, line, () => [...line.match(new RegExp(regex!, `${regex!.flags}g`)) ?? []])) : hits));
-    return found === undefined ? union([0, 1]) : Number(!found);
-  });
-};
+const grep =
+  (extended: boolean): Program =>
+  (machine, start) => {
+    const options = readOptions(start.argv.slice(1), { valued: 'e m A B C f', mixed: true });
+    const { given, operands } = options;
+    const regex = start.argv.filter((arg) => arg === '-e').length > 1 ? undefined : grepPattern(options, extended);
+    const show = (text: string): void => write(machine, given.has('q') ? undefined : start.streams.get(1), text);
+    const files = operands.slice(given.has('e') ? 0 : 1);
+    return machine.each(textOf(inputOf(machine, start, given.has('r') && files.length === 0 ? [ANY] : files)), (atom) => {
+      const text = atomText(atom);
+      const lines = linesOf(text);
+      const truths = lines.map((line) => (given.has('v') ? not(matches(regex, line)) : matches(regex, line)));
+      const found = anyOf(truths);
+      const hits = lines.filter((_, index) => truths[index]);
+      if (truths.includes(undefined) || (given.has('o') && !isExact(regex, text)))
+        show(given.has('c') ? `${NUMBER}\n` : given.has('l') ? ANY : holeFrom(text));
+      else if (given.has('c')) show(`${hits.length}\n`);
+      else
+        show(
+          fromLines(
+            given.has('o')
+              ? hits.flatMap((line) => bounded(regex!, line, () => [...(line.match(new RegExp(regex!, `${regex!.flags}g`)) ?? [])]))
+              : hits,
+          ),
+        );
+      return found === undefined ? union([0, 1]) : Number(!found);
+    });
+  };
 
 const tee: Program = (machine, start) => {
   const { given, operands } = readOptions(start.argv.slice(1));
@@ -131,13 +161,38 @@ const xargs: Program = (machine, start) => {
 const keepsOneLine = filter('k t n w', 0, (text) => (linesOf(text).length === 1 ? text : undefined));
 const opaque = filter('', 9, () => undefined);
 
-export const filters = new Map<string, Program>(Object.entries({
-  cat, tee, cut, tr, sed, gsed: sed, awk, gawk: awk, xargs, head: pick(false), tail: pick(true),
-  grep: grep(false), ggrep: grep(false), egrep: grep(true), rg: grep(true),
-  sort: keepsOneLine, uniq: keepsOneLine, tac: keepsOneLine, fold: keepsOneLine, iconv: filter('f t', 0, (text) => text),
-  paste: opaque, base64: opaque, rev: opaque, column: opaque, nl: opaque, comm: opaque, yq: (machine, start) => {
-    write(machine, start.streams.get(1), machine.blind('its answer comes from a file'));
-    return union([0, 1]);
-  },
-  wc: filter('', 0, (text) => (isEmpty(text) ? '0\n' : `${NUMBER}\n`)),
-} satisfies Record<string, Program>));
+export const filters = new Map<string, Program>(
+  Object.entries({
+    cat,
+    tee,
+    cut,
+    tr,
+    sed,
+    gsed: sed,
+    awk,
+    gawk: awk,
+    xargs,
+    head: pick(false),
+    tail: pick(true),
+    grep: grep(false),
+    ggrep: grep(false),
+    egrep: grep(true),
+    rg: grep(true),
+    sort: keepsOneLine,
+    uniq: keepsOneLine,
+    tac: keepsOneLine,
+    fold: keepsOneLine,
+    iconv: filter('f t', 0, (text) => text),
+    paste: opaque,
+    base64: opaque,
+    rev: opaque,
+    column: opaque,
+    nl: opaque,
+    comm: opaque,
+    yq: (machine, start) => {
+      write(machine, start.streams.get(1), machine.blind('its answer comes from a file'));
+      return union([0, 1]);
+    },
+    wc: filter('', 0, (text) => (isEmpty(text) ? '0\n' : `${NUMBER}\n`)),
+  } satisfies Record<string, Program>),
+);

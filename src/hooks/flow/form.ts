@@ -3,14 +3,25 @@ import type { Machine } from './machine';
 import type { Primitive, Value } from './values';
 
 /** Offsets in the source. */
-export interface Span { start: number; end: number }
+export interface Span {
+  start: number;
+  end: number;
+}
 
 /** What the form has no node for: the language's operators, and the shell's commands. It may run `blocks` as it likes. */
 export type Operation = (machine: Machine, args: Value[], blocks: Node[]) => Value;
 
-export interface Argument { value: Node; name?: string; spread?: 'list' | 'record' }
+export interface Argument {
+  value: Node;
+  name?: string;
+  spread?: 'list' | 'record';
+}
 /** With no key, the value is spread. */
-export interface Entry { key?: Node; value: Node; at?: Span }
+export interface Entry {
+  key?: Node;
+  value: Node;
+  at?: Span;
+}
 
 export type Target =
   /** `local` makes the variable in the current scope; otherwise the nearest one is changed. */
@@ -18,7 +29,11 @@ export type Target =
   | { kind: 'member'; object: Node; key: Node }
   | { kind: 'unpack'; parts: { key: Node; target: Target; fallback?: Node }[]; rest?: Target; from: 'list' | 'record' };
 
-export interface Parameter { target: Target; fallback?: Node; collects?: 'list' | 'record' }
+export interface Parameter {
+  target: Target;
+  fallback?: Node;
+  collects?: 'list' | 'record';
+}
 
 export interface FunctionNode {
   kind: 'function';
@@ -65,13 +80,24 @@ export const assign = (target: Target, value: Node): Node => ({ kind: 'assign', 
 export const block = (body: Node[], scoped = false): Node => ({ kind: 'block', body, scoped });
 export const choose = (test: Node, yes: Node, no: Node = skip): Node => ({ kind: 'if', test, yes, no });
 export const negate = (test: Node): Node => choose(test, literal(false), literal(true));
-export const logical = (operator: NodeOf<'logical'>['operator'], left: Node, right: Node): Node => ({ kind: 'logical', operator, left, right });
+export const logical = (operator: NodeOf<'logical'>['operator'], left: Node, right: Node): Node => ({
+  kind: 'logical',
+  operator,
+  left,
+  right,
+});
 export const member = (object: Node, key: string | number): Node => ({ kind: 'member', object, key: literal(key) });
 export const call = (callee: Node, ...args: Node[]): Node => ({ kind: 'call', callee, args: args.map((value) => ({ value })) });
 export const listOf = (items: Node[]): Node => ({ kind: 'list', items: items.map((value) => ({ value })) });
 export const jump = (how: JumpKind, value: Node = skip, label?: string): Node => ({ kind: 'jump', how, value, label });
 export const pure = (run: Operation, ...args: Node[]): Node => ({ kind: 'operation', run, args, blocks: [], pure: true });
-export const effect = (run: Operation, args: Node[] = [], blocks: Node[] = []): Node => ({ kind: 'operation', run, args, blocks, pure: false });
+export const effect = (run: Operation, args: Node[] = [], blocks: Node[] = []): Node => ({
+  kind: 'operation',
+  run,
+  args,
+  blocks,
+  pure: false,
+});
 export const located = (node: Node, at: Span): Node => (node.at ? node : { ...node, at });
 
 /** Code that the adapter cannot lower. It matters only on a path that reaches it. */

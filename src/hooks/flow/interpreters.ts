@@ -14,13 +14,24 @@ export const DIALECT = '<dialect>';
 export const MODULE = '<module>';
 export const ERREXIT = '<errexit>';
 
-const withEnv = (start: Start, added: Record<string, Value>): Start => ({ ...start, env: new Map([...start.env, ...Object.entries(added)]) });
+const withEnv = (start: Start, added: Record<string, Value>): Start => ({
+  ...start,
+  env: new Map([...start.env, ...Object.entries(added)]),
+});
 
 /** Runs `code` if there is some, else the script named first, else what is on stdin. */
-function interpret(machine: Machine, language: LanguageName, start: Start, operands: Value[], code?: { text: Value; argv: Value[] }): Value {
+function interpret(
+  machine: Machine,
+  language: LanguageName,
+  start: Start,
+  operands: Value[],
+  code?: { text: Value; argv: Value[] },
+): Value {
   const fromStdin = operands.length === 0 || operands[0] === '-';
-  const inline = code ?? (fromStdin ? { text: drain(machine, start.streams.get(0)), argv: ['-', ...operands.slice(1)] } : undefined);
-  if (inline) return withCode(machine, start, inline.text, (source) => runSource(machine, language, source, { ...start, argv: inline.argv }));
+  const inline =
+    code ?? (fromStdin ? { text: drain(machine, start.streams.get(0)), argv: ['-', ...operands.slice(1)] } : undefined);
+  if (inline)
+    return withCode(machine, start, inline.text, (source) => runSource(machine, language, source, { ...start, argv: inline.argv }));
   return withScript(machine, { ...start, argv: operands }, (source, inner) => runSource(machine, language, source, inner));
 }
 
@@ -29,26 +40,46 @@ function printVersion(machine: Machine, { streams }: Start): Value {
   return 0;
 }
 
-const shell = (name: string): Program => (machine, outer) => {
-  const { given, operands } = readOptions(outer.argv.slice(1), { valued: 'o O rcfile' });
-  if (given.has('n')) return 0;
-  const isDash = name === 'dash' || (name === 'sh' && machine.invocation.platform === 'linux' && machine.sources.realPath('/bin/sh').endsWith('dash'));
-  const start = withEnv(outer, { [DIALECT]: isDash ? 'dash' : 'bash', [ERREXIT]: given.has('e') });
-  const code = given.has('c') ? { text: operands[0], argv: operands.length > 1 ? operands.slice(1) : [name] } : undefined;
-  return interpret(machine, 'shell', start, given.has('s') ? ['-', ...operands] : operands, code);
-};
+const shell =
+  (name: string): Program =>
+  (machine, outer) => {
+    const { given, operands } = readOptions(outer.argv.slice(1), { valued: 'o O rcfile' });
+    if (given.has('n')) return 0;
+    const isDash =
+      name === 'dash' ||
+      (name === 'sh' && machine.invocation.platform === 'linux' && machine.sources.realPath('/bin/sh').endsWith('dash'));
+    const start = withEnv(outer, { [DIALECT]: isDash ? 'dash' : 'bash', [ERREXIT]: given.has('e') });
+    const code = given.has('c') ? { text: operands[0], argv: operands.length > 1 ? operands.slice(1) : [name] } : undefined;
+    return interpret(machine, 'shell', start, given.has('s') ? ['-', ...operands] : operands, code);
+  };
 
 const python: Program = (machine, start) => {
   const { given, operands } = readOptions(start.argv.slice(1), { valued: 'c m W X', last: 'c m' });
   if (given.has('version') || given.has('V')) return printVersion(machine, start);
-  if (given.has('m')) return runSource(machine, 'python', { text: '' }, { ...withEnv(start, { [MODULE]: given.get('m') }), argv: ['-m', ...operands] });
-  return interpret(machine, 'python', withEnv(start, { [MODULE]: undefined }), operands, given.has('c') ? { text: given.get('c'), argv: ['-c', ...operands] } : undefined);
+  if (given.has('m'))
+    return runSource(
+      machine,
+      'python',
+      { text: '' },
+      { ...withEnv(start, { [MODULE]: given.get('m') }), argv: ['-m', ...operands] },
+    );
+  return interpret(
+    machine,
+    'python',
+    withEnv(start, { [MODULE]: undefined }),
+    operands,
+    given.has('c') ? { text: given.get('c'), argv: ['-c', ...operands] } : undefined,
+  );
 };
 
-const nodeValued = 'e eval p print r require import loader experimental-loader input-type tsconfig project P C conditions config cwd';
+const nodeValued =
+  'e eval p print r require import loader experimental-loader input-type tsconfig project P C conditions config cwd';
 
 const node: Program = (machine, start) => {
-  const { given, operands } = readOptions(start.argv.slice(1).map((arg) => (arg === '-pe' ? '-p' : arg)), { valued: nodeValued });
+  const { given, operands } = readOptions(
+    start.argv.slice(1).map((arg) => (arg === '-pe' ? '-p' : arg)),
+    { valued: nodeValued },
+  );
   if (given.has('version') || given.has('v')) return printVersion(machine, start);
   const printed = given.get('p') ?? given.get('print');
   const text = printed ?? given.get('e') ?? given.get('eval');
@@ -64,10 +95,12 @@ const isPresent = (machine: Machine, name: Value, { cwd }: Start): boolean =>
   textsOf(locate(machine, name, cwd)).some((file) => !hasHole(file) && machine.sources.hasFile(file));
 
 /** A program that runs the rest of its arguments, after its options and `skipped` operands. */
-const wrapper = (valued = '', skipped = 0): Program => (machine, start) => {
-  const argv = readOptions(start.argv.slice(1), { valued }).operands.slice(skipped);
-  return argv.length > 0 ? launch(machine, { ...start, argv }) : 0;
-};
+const wrapper =
+  (valued = '', skipped = 0): Program =>
+  (machine, start) => {
+    const argv = readOptions(start.argv.slice(1), { valued }).operands.slice(skipped);
+    return argv.length > 0 ? launch(machine, { ...start, argv }) : 0;
+  };
 
 const env: Program = (machine, start) => {
   const { operands } = readOptions(start.argv.slice(1), { valued: 'u unset' });
@@ -94,18 +127,26 @@ function packageScript(machine: Machine, name: string, { cwd }: Start): unknown 
 const packageManager: Program = (machine, outer) => {
   const valued = 'prefix C dir cwd';
   const first = readOptions(outer.argv.slice(1), { valued });
-  const folder = valued.split(' ').map((name) => first.given.get(name)).find(Boolean);
+  const folder = valued
+    .split(' ')
+    .map((name) => first.given.get(name))
+    .find(Boolean);
   const start = folder ? { ...outer, cwd: resolvePath(machine, folder, outer.cwd) } : outer;
   const [verb, ...rest] = first.operands;
   if (verb === 'exec' || verb === 'dlx' || verb === 'x') return packageRunner(machine, { ...start, argv: first.operands });
   const [name, ...args] = verb === 'run' || verb === 'run-script' ? readOptions(rest).operands : first.operands;
   const script = packageScript(machine, oneText(name), start);
   if (typeof script !== 'string') {
-    return name === 'tsx' || name === 'tsc' ? launch(machine, { ...start, argv: [name, ...args] }) : runUnread(machine, start, 'it runs a package script that cannot be read');
+    return name === 'tsx' || name === 'tsc'
+      ? launch(machine, { ...start, argv: [name, ...args] })
+      : runUnread(machine, start, 'it runs a package script that cannot be read');
   }
   const quiet = outer.argv.some((arg) => arg === '-s' || arg === '--silent') || /bun$/.test(oneText(outer.argv[0]));
   if (!quiet) write(machine, start.streams.get(1), `> ${SOME}\n`);
-  return launch(machine, { ...start, argv: ['sh', '-c', `${script} "$@"`, 'sh', ...args.filter((arg) => !['--', '-s', '--silent'].includes(oneText(arg)))] });
+  return launch(machine, {
+    ...start,
+    argv: ['sh', '-c', `${script} "$@"`, 'sh', ...args.filter((arg) => !['--', '-s', '--silent'].includes(oneText(arg)))],
+  });
 };
 
 const bun: Program = (machine, start) => {
@@ -117,7 +158,10 @@ const bun: Program = (machine, start) => {
 
 const deno: Program = (machine, start) => {
   const [, verb, ...args] = start.argv;
-  return node(machine, { ...start, argv: verb === 'eval' ? ['deno', '-e', ...args] : ['deno', ...(verb === 'run' ? args : start.argv.slice(1))] });
+  return node(machine, {
+    ...start,
+    argv: verb === 'eval' ? ['deno', '-e', ...args] : ['deno', ...(verb === 'run' ? args : start.argv.slice(1))],
+  });
 };
 
 /** `uv run`, `poetry run` and the like. */
@@ -129,7 +173,8 @@ const pythonRunner: Program = (machine, outer) => {
   const folder = given.get('directory') ?? before.given.get('directory');
   const start = { ...outer, cwd: folder ? resolvePath(machine, folder, outer.cwd) : outer.cwd, argv: operands };
   if (given.has('m') || given.has('module')) return python(machine, { ...start, argv: ['python', '-m', ...operands] });
-  if (given.has('script') || given.has('s') || operands[0] === '-') return python(machine, { ...start, argv: ['python', ...operands] });
+  if (given.has('script') || given.has('s') || operands[0] === '-')
+    return python(machine, { ...start, argv: ['python', ...operands] });
   return textsOf(operands[0]).some((text) => text.endsWith('.py')) ? runByExtension(machine, start) : launch(machine, start);
 };
 
@@ -142,12 +187,40 @@ const powershell: Program = (machine, start) => {
 };
 
 export const interpreters: Record<string, Program> = {
-  sh: shell('sh'), dash: shell('dash'), bash: shell('bash'), zsh: shell('zsh'), ksh: shell('ksh'),
-  python, pypy: python, py: python, uv: pythonRunner, poetry: pythonRunner, pipenv: pythonRunner, pdm: pythonRunner,
-  node, nodejs: node, tsx: node, 'ts-node': node, bun, deno,
-  npx: packageRunner, bunx: packageRunner, pnpx: packageRunner, uvx: packageRunner,
-  npm: packageManager, pnpm: packageManager, yarn: packageManager,
-  env, timeout: wrapper('s k signal kill-after', 1), gtimeout: wrapper('s k', 1), nohup: wrapper(), setsid: wrapper(), nice: wrapper('n'),
-  stdbuf: wrapper('i o e'), time: wrapper(), caffeinate: wrapper(),
-  powershell, pwsh: powershell,
+  sh: shell('sh'),
+  dash: shell('dash'),
+  bash: shell('bash'),
+  zsh: shell('zsh'),
+  ksh: shell('ksh'),
+  python,
+  pypy: python,
+  py: python,
+  uv: pythonRunner,
+  poetry: pythonRunner,
+  pipenv: pythonRunner,
+  pdm: pythonRunner,
+  node,
+  nodejs: node,
+  tsx: node,
+  'ts-node': node,
+  bun,
+  deno,
+  npx: packageRunner,
+  bunx: packageRunner,
+  pnpx: packageRunner,
+  uvx: packageRunner,
+  npm: packageManager,
+  pnpm: packageManager,
+  yarn: packageManager,
+  env,
+  timeout: wrapper('s k signal kill-after', 1),
+  gtimeout: wrapper('s k', 1),
+  nohup: wrapper(),
+  setsid: wrapper(),
+  nice: wrapper('n'),
+  stdbuf: wrapper('i o e'),
+  time: wrapper(),
+  caffeinate: wrapper(),
+  powershell,
+  pwsh: powershell,
 };

@@ -5,7 +5,8 @@ import type { Machine } from './machine';
 import { ANY, hasHole } from './text';
 import { create, newList, shapeOf } from './things';
 import {
-  type Atom, atomText, concat, derived, holeFrom, is, isPrimitive, map, NOTHING, optionsOf, TEXT, textOf, textsOf, unknown, type Value,
+  type Atom, atomText, concat, derived, holeFrom, is, isPrimitive, map, NOTHING, optionsOf, TEXT, textOf, textsOf, unknown,
+  type Value,
 } from './values';
 
 /** Marks a string that was a hole outside any string. */
@@ -13,8 +14,13 @@ export const BARE = '\uE00D';
 
 /** Parses text with holes, or returns undefined. */
 export function parseLoosely(text: string, revive?: (key: string, value: unknown) => unknown): { data: unknown } | undefined {
-  const quoted = !hasHole(text) ? text : text.trim().replace(/"(?:[^"\\]|\\.)*"|([\uE000-\uF8FF])[\uE000-\uF8FF]*/g,
-    (match, hole?: string) => (hole ? `"${BARE}${hole}"` : match));
+  const quoted = !hasHole(text)
+    ? text
+    : text
+        .trim()
+        .replace(/"(?:[^"\\]|\\.)*"|([\uE000-\uF8FF])[\uE000-\uF8FF]*/g, (match, hole?: string) =>
+          hole ? `"${BARE}${hole}"` : match,
+        );
   try {
     return { data: JSON.parse(quoted, revive) };
   } catch {
@@ -26,7 +32,11 @@ function fromData(machine: Machine, data: unknown): Value {
   machine.spend(1);
   if (typeof data === 'string') return data.startsWith(BARE) ? unknown(data[1]) : data;
   if (typeof data !== 'object' || data === null) return data as Value;
-  if (Array.isArray(data)) return newList(machine, data.map((item) => fromData(machine, item)));
+  if (Array.isArray(data))
+    return newList(
+      machine,
+      data.map((item) => fromData(machine, item)),
+    );
   const entries = Object.entries(data).map(([key, value]) => [key, fromData(machine, value)] as const);
   const open = entries.find(([key]) => hasHole(key));
   return create(machine, 'record', { fields: new Map(entries.filter(([key]) => !hasHole(key))), rest: open ? open[1] : NOTHING });
@@ -57,7 +67,9 @@ export function stringify(machine: Machine, value: Value, spaced = false): Value
   let origin: Step[] | undefined;
   const brief = (text: Value): Value => (optionsOf(text).length > 1 ? ANY : text);
   const extend = (start: Value, part: Value): Value =>
-    map(start, (text) => map(part, (each) => (each === undefined ? text : concat(text, /[{[]$/.test(atomText(text)) ? '' : comma, each))));
+    map(start, (text) =>
+      map(part, (each) => (each === undefined ? text : concat(text, /[{[]$/.test(atomText(text)) ? '' : comma, each))),
+    );
 
   const write = (atom: Atom, depth: number): Value => {
     machine.spend(1);
@@ -70,13 +82,19 @@ export function stringify(machine: Machine, value: Value, spaced = false): Value
     const nested = (each: Value): Value => map(each, (option) => write(option, depth + 1));
     if (items) {
       if (rest !== NOTHING) return holeFrom();
-      return concat(items.reduce<Value>((text, item) => extend(text, brief(nested(item)) ?? 'null'), '['), ']');
+      return concat(
+        items.reduce<Value>((text, item) => extend(text, brief(nested(item)) ?? 'null'), '['),
+        ']',
+      );
     }
     let text: Value = rest === NOTHING ? '{' : `{"${holeFrom(rest)}"${colon}${holeFrom(rest)}`;
     for (const [key, each] of fields) {
       if (key.startsWith('<')) continue;
       const written = decisiveKeys.has(key) ? nested(each) : brief(nested(each));
-      text = extend(text, map(written, (option) => option && concat(JSON.stringify(key), colon, option)));
+      text = extend(
+        text,
+        map(written, (option) => option && concat(JSON.stringify(key), colon, option)),
+      );
     }
     return concat(text, '}');
   };

@@ -12,7 +12,11 @@ import { atomText, blindHoleOf, isKnownText, oneText, textOf, textsOf, union, un
 
 export type Program = (machine: Machine, start: Start) => Value;
 
-export const programName = (text: string): string => text.replace(/^.*[\\/]/, '').replace(/\.(?:exe|cmd)$/i, '').replace(/^(python|pypy)[\d.]+$/, '$1');
+export const programName = (text: string): string =>
+  text
+    .replace(/^.*[\\/]/, '')
+    .replace(/\.(?:exe|cmd)$/i, '')
+    .replace(/^(python|pypy)[\d.]+$/, '$1');
 
 /** Whatever it prints and exits with is unknown, which matters only where they become the hook's. */
 export function runUnread(machine: Machine, { streams }: Start, reason: string): Value {
@@ -36,13 +40,20 @@ export function launch(machine: Machine, start: Start): Value {
     const name = atomText(atom);
     const program = findProgram(programName(name));
     const isPath = /[\\/]/.test(name);
-    const isOwn = (): boolean => !installed.test(name) && textsOf(locate(machine, name, start.cwd)).some((file) => !hasHole(file) && machine.sources.hasFile(file));
+    const isOwn = (): boolean =>
+      !installed.test(name) &&
+      textsOf(locate(machine, name, start.cwd)).some((file) => !hasHole(file) && machine.sources.hasFile(file));
     const next = { ...start, argv: start.argv.with(0, name) };
     if (program && !(isPath && isOwn())) return machine.descend(() => program(machine, next));
     // A variable that names the runtime is followed by the script.
-    if (hasHole(name) && textsOf(start.argv[1]).some((text) => scriptExtension.test(text))) return runByExtension(machine, { ...start, argv: start.argv.slice(1) });
+    if (hasHole(name) && textsOf(start.argv[1]).some((text) => scriptExtension.test(text)))
+      return runByExtension(machine, { ...start, argv: start.argv.slice(1) });
     if (isPath) return runExecutable(machine, next);
-    return runUnread(machine, start, hasHole(name) ? 'the program that it runs is chosen at run time' : `it runs ${programName(name)}, which cannot be read`);
+    return runUnread(
+      machine,
+      start,
+      hasHole(name) ? 'the program that it runs is chosen at run time' : `it runs ${programName(name)}, which cannot be read`,
+    );
   });
 }
 
@@ -77,7 +88,8 @@ function runExecutable(machine: Machine, outer: Start): Value {
     const file = source.file!;
     if (machine.programs.size === 1 && !machine.sources.isExecutable(file)) machine.notExecutable = file;
     const [, shebang, carriageReturn] = /^#![ \t]*(.*)(\r?)/.exec(source.text) ?? [];
-    if (!shebang) return launch(machine, { ...start, argv: [machine.invocation.platform === 'linux' ? 'sh' : 'bash', ...start.argv] });
+    if (!shebang)
+      return launch(machine, { ...start, argv: [machine.invocation.platform === 'linux' ? 'sh' : 'bash', ...start.argv] });
     if (carriageReturn && machine.invocation.platform !== 'win32') return 127;
     return machine.descend(() => launch(machine, { ...start, argv: [...shebang.trim().split(/\s+/), ...start.argv] }));
   });
@@ -85,8 +97,16 @@ function runExecutable(machine: Machine, outer: Start): Value {
 
 export function runByExtension(machine: Machine, start: Start): Value {
   const name = textsOf(start.argv[0]).find((text) => scriptExtension.test(text)) ?? '';
-  const runtime = /\.py$/.test(name) ? 'python' : /\.[cm]?[jt]sx?$/.test(name) ? 'node' : /\.(?:ba)?sh$/.test(name) ? 'bash' : undefined;
-  return runtime ? launch(machine, { ...start, argv: [runtime, ...start.argv] }) : runUnread(machine, start, 'its script is in a language that is not read');
+  const runtime = /\.py$/.test(name)
+    ? 'python'
+    : /\.[cm]?[jt]sx?$/.test(name)
+      ? 'node'
+      : /\.(?:ba)?sh$/.test(name)
+        ? 'bash'
+        : undefined;
+  return runtime
+    ? launch(machine, { ...start, argv: [runtime, ...start.argv] })
+    : runUnread(machine, start, 'its script is in a language that is not read');
 }
 
 /** `argv` is what the script sees: its own name, then its arguments. */
@@ -109,6 +129,10 @@ export function withCode(machine: Machine, start: Start, code: Value, run: (sour
   return machine.each(textOf(code), (atom) => {
     const text = atomText(atom);
     if (!hasHole(text.trimStart()[0] ?? '')) return run(inlineSource(machine, text));
-    return runUnread(machine, start, machine.unread.get(blindHoleOf(text) ?? '')?.reason ?? 'it runs code that is built at run time');
+    return runUnread(
+      machine,
+      start,
+      machine.unread.get(blindHoleOf(text) ?? '')?.reason ?? 'it runs code that is built at run time',
+    );
   });
 }

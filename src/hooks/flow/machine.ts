@@ -11,12 +11,30 @@ import { firstBlindHole, lastBlindHole } from './text';
 import { type Atom, is, NOTHING, type Truth, union, unknown, type Value } from './values';
 
 /** A path that has left the code around it, and waits for whatever catches it. */
-export interface Jump { how: JumpKind; value: Value; path: Path; label?: string; frame?: Frame }
-export interface Arrival { value: Value; path: Path }
+export interface Jump {
+  how: JumpKind;
+  value: Value;
+  path: Path;
+  label?: string;
+  frame?: Frame;
+}
+export interface Arrival {
+  value: Value;
+  path: Path;
+}
 
-export interface Frame { parent?: Frame; source: Source; at?: Span; note: string; code?: FunctionNode }
+export interface Frame {
+  parent?: Frame;
+  source: Source;
+  at?: Span;
+  note: string;
+  code?: FunctionNode;
+}
 export type Blame = NonNullable<Behaviour['answer']>;
-export interface Unread { reason: string; trail: () => Step[] }
+export interface Unread {
+  reason: string;
+  trail: () => Step[];
+}
 
 export class Machine {
   readonly store = new Store();
@@ -58,7 +76,10 @@ export class Machine {
 
   private readonly holes = new Map<string, string>();
 
-  constructor(readonly invocation: Invocation, readonly sources: Sources) {}
+  constructor(
+    readonly invocation: Invocation,
+    readonly sources: Sources,
+  ) {}
 
   spend(steps: number): void {
     this.steps += steps;
@@ -186,5 +207,10 @@ export class Machine {
 
 /** Most trails are never shown, so lines are counted only when one is read. */
 function lazyStep({ source, at, note }: Frame): Step {
-  return { note, get at() { return at && rangeIn(source, at); } };
+  return {
+    note,
+    get at() {
+      return at && rangeIn(source, at);
+    },
+  };
 }

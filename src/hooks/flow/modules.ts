@@ -16,14 +16,22 @@ export function loadModule(machine: Machine, source: Source, prepare: (module: T
   const scope = new Scope(undefined, source, true);
   process.moduleScopes.set(module, scope);
   const isEntry = machine.scope.source === source;
-  machine.descend(() => machine.enter(scope, isEntry ? undefined : `imports ${machine.sources.path.basename(source.file ?? '')}`, () => {
-    machine.at = undefined;
-    prepare(module, scope);
-    machine.catching(({ how }) => how === 'return', () => evaluate(machine, lower(process.language, source)));
-  }));
+  machine.descend(() =>
+    machine.enter(scope, isEntry ? undefined : `imports ${machine.sources.path.basename(source.file ?? '')}`, () => {
+      machine.at = undefined;
+      prepare(module, scope);
+      machine.catching(
+        ({ how }) => how === 'return',
+        () => evaluate(machine, lower(process.language, source)),
+      );
+    }),
+  );
   return module;
 }
 
 /** Code that we cannot read. Calling any of it leaves the process in doubt. */
-export const unreadLibrary = (machine: Machine, name: string, reason: string): Library =>
-  ({ kind: 'library', name: `<${name}>`, unread: machine.blind(reason) });
+export const unreadLibrary = (machine: Machine, name: string, reason: string): Library => ({
+  kind: 'library',
+  name: `<${name}>`,
+  unread: machine.blind(reason),
+});

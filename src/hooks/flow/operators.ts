@@ -3,8 +3,8 @@ import type { Machine } from './machine';
 import { AGENT, hasHole, isEmpty, NUMBER, POSITIVE, SOME, textsEqual } from './text';
 import { elementsOf, isList, shapeOf } from './things';
 import {
-  agreed, anyOf, type Atom, atomText, blindHoleOf, fromTruth, is, isKnown, isPrimitive, map, map2, not, NOTHING, optionsOf, type Truth,
-  unknown, type Value,
+  agreed, anyOf, type Atom, atomText, blindHoleOf, fromTruth, is, isKnown, isPrimitive, map, map2, not, NOTHING, optionsOf,
+  type Truth, unknown, type Value,
 } from './values';
 
 export function plainTruth(atom: Atom): Truth {
@@ -31,7 +31,8 @@ function atomsEqual(machine: Machine, a: Atom, b: Atom): Truth {
   if (typeof a === 'string' && typeof b === 'string') return textsEqual(a, b, machine.invocation.suggestionAgentType);
   if (a === b) return true;
   if (isPrimitive(a) && isPrimitive(b)) return false;
-  if (is(a, 'library') || is(b, 'library')) return a === null || b === null || a === undefined || b === undefined ? false : undefined;
+  if (is(a, 'library') || is(b, 'library'))
+    return a === null || b === null || a === undefined || b === undefined ? false : undefined;
   return isPrimitive(a) || isPrimitive(b) ? false : undefined;
 }
 
@@ -42,12 +43,15 @@ export function equals(machine: Machine, a: Value, b: Value): Truth {
 export function toNumber(value: Value): Value {
   return map(value, (atom) => {
     if (isKnown(atom)) return Number(atom);
-    return unknown(atomText(atom) === POSITIVE ? POSITIVE : blindHoleOf(atom) ?? NUMBER);
+    return unknown(atomText(atom) === POSITIVE ? POSITIVE : (blindHoleOf(atom) ?? NUMBER));
   });
 }
 
 const orders: Record<string, (a: number, b: number) => boolean> = {
-  '<': (a, b) => a < b, '<=': (a, b) => a <= b, '>': (a, b) => a > b, '>=': (a, b) => a >= b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
 };
 export const isOrder = (operator: string): boolean => operator in orders;
 
@@ -63,8 +67,14 @@ export function compare(operator: string, left: Value, right: Value): Value {
 }
 
 const sums: Record<string, (a: number, b: number) => number> = {
-  '+': (a, b) => a + b, '-': (a, b) => a - b, '*': (a, b) => a * b, '/': (a, b) => a / b, '%': (a, b) => a % b,
-  '//': (a, b) => Math.trunc(a / b), '|': (a, b) => a | b, '&': (a, b) => a & b,
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '//': (a, b) => Math.trunc(a / b),
+  '|': (a, b) => a | b,
+  '&': (a, b) => a & b,
 };
 
 export function arithmetic(machine: Machine, operator: string, left: Value, right: Value): Value {

@@ -30,15 +30,20 @@ function existsAt(machine: Machine, file: string, wanted: Wanted): Truth {
   if (file.includes(NEW_ID) && !machine.files.has(file)) return false;
   if (hasHole(file)) return undefined;
   if (scriptExtension.test(file)) return sources.hasFile(file) && wanted !== 'folder';
-  const holdsCode = [invocation.cwd, ...sources.touched].some((known) => (known + sources.path.sep).startsWith(file + sources.path.sep));
+  const holdsCode = [invocation.cwd, ...sources.touched].some((known) =>
+    (known + sources.path.sep).startsWith(file + sources.path.sep),
+  );
   if (holdsCode && sources.isFolder(file)) return wanted !== 'file';
   return undefined;
 }
 
 export function exists(machine: Machine, name: Value, wanted: Wanted = 'any'): Truth {
   if (is(name, 'unknown')) return undefined;
-  return agreed(textsOf(name).flatMap((text) =>
-    (text === '' ? [false] : textsOf(resolvePath(machine, text)).map((file) => existsAt(machine, file, wanted)))));
+  return agreed(
+    textsOf(name).flatMap((text) =>
+      text === '' ? [false] : textsOf(resolvePath(machine, text)).map((file) => existsAt(machine, file, wanted)),
+    ),
+  );
 }
 
 export const realPath = (machine: Machine, name: Value): Value =>

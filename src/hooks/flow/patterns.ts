@@ -8,8 +8,17 @@ import type { Truth } from './values';
 export const escapeRegex = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 const classes: Record<string, string> = {
-  space: '\\s', blank: ' \\t', digit: '0-9', alpha: 'A-Za-z', alnum: 'A-Za-z0-9', upper: 'A-Z', lower: 'a-z', xdigit: '0-9A-Fa-f',
-  punct: '!-/:-@[-`{-~', cntrl: '\\x00-\\x1f', print: ' -~',
+  space: '\\s',
+  blank: ' \\t',
+  digit: '0-9',
+  alpha: 'A-Za-z',
+  alnum: 'A-Za-z0-9',
+  upper: 'A-Z',
+  lower: 'a-z',
+  xdigit: '0-9A-Fa-f',
+  punct: '!-/:-@[-`{-~',
+  cntrl: '\\x00-\\x1f',
+  print: ' -~',
 };
 const withClasses = (source: string): string => source.replace(/\[:(\w+):\]/g, (match, name: string) => classes[name] ?? match);
 
@@ -17,7 +26,10 @@ const withClasses = (source: string): string => source.replace(/\[:(\w+):\]/g, (
 export function compile(source: string, flags = ''): RegExp | undefined {
   if (hasHole(source) || hasHole(flags)) return undefined;
   const inline = /^\(\?([ims]+)\)/.exec(source);
-  const translated = withClasses(source.slice(inline?.[0].length)).replaceAll('(?P<', '(?<').replace(/\\A/g, '^').replace(/\\Z/g, '$');
+  const translated = withClasses(source.slice(inline?.[0].length))
+    .replaceAll('(?P<', '(?<')
+    .replace(/\\A/g, '^')
+    .replace(/\\Z/g, '$');
   try {
     return new RegExp(translated, [...new Set(flags + (inline?.[1] ?? ''))].join(''));
   } catch {
@@ -60,7 +72,8 @@ export function bounded<T>(regex: RegExp, text: string, use: () => T): T {
 }
 
 /** Whether running the expression on the text as it stands gives the real result. */
-export const isExact = (regex: RegExp | undefined, text: string): regex is RegExp => regex !== undefined && !holesMatter(text, regex.source);
+export const isExact = (regex: RegExp | undefined, text: string): regex is RegExp =>
+  regex !== undefined && !holesMatter(text, regex.source);
 
 export function matches(regex: RegExp | undefined, text: string): Truth {
   if (!regex) return undefined;

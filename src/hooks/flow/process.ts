@@ -5,7 +5,8 @@ import type { Scope } from './scope';
 import { Cell } from './store';
 import { ANY, hasHole, isBlind, NUMBER, POSITIVE, shortest } from './text';
 import {
-  atomText, blindHoleOf, concat, is, isKnown, join, map, mapText, NOTHING, optionsOf, textsOf, type Thing, unknown, type Value, valueCell,
+  atomText, blindHoleOf, concat, is, isKnown, join, map, mapText, NOTHING, optionsOf, textsOf, type Thing, unknown, type Value,
+  valueCell,
 } from './values';
 
 /** The text waiting to be read, or written so far. */
@@ -37,7 +38,11 @@ export class Process {
   private readonly slots: Map<unknown, unknown>;
 
   /** A subshell shares the slots of the shell that it is `forkedFrom`. */
-  constructor(readonly language: Language, { argv, env, cwd, streams }: Start, forkedFrom?: Process) {
+  constructor(
+    readonly language: Language,
+    { argv, env, cwd, streams }: Start,
+    forkedFrom?: Process,
+  ) {
     this.slots = forkedFrom?.slots ?? new Map<unknown, unknown>();
     this.argv = argv;
     this.env = env;
@@ -111,7 +116,8 @@ export function toStatus(machine: Machine, value: Value): Value {
 export function blameStatus(machine: Machine, status: Value): Value {
   const known = machine.statusBlame.value;
   machine.answerEvents++;
-  if (optionsOf(status).includes(2) && (!known || (status === 2 && /\b2\b/.test(codeHere(machine))))) machine.blame('exit-2', 'exits with 2');
+  if (optionsOf(status).includes(2) && (!known || (status === 2 && /\b2\b/.test(codeHere(machine)))))
+    machine.blame('exit-2', 'exits with 2');
   return status;
 }
 
@@ -119,7 +125,8 @@ function codeHere({ at, scope }: Machine): string {
   return at ? scope.source.text.slice(at.start, at.end) : '';
 }
 
-export const exit = (machine: Machine, status: Value): Value => machine.jump('exit', blameStatus(machine, toStatus(machine, status)));
+export const exit = (machine: Machine, status: Value): Value =>
+  machine.jump('exit', blameStatus(machine, toStatus(machine, status)));
 
 /** Runs `main` as the process, and returns its exit status. */
 export function runProcess(machine: Machine, process: Process, main: () => Value): Value {

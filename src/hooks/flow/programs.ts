@@ -8,16 +8,20 @@ import { concat, mapText, oneText, textsOf, union, type Value } from './values';
 
 export const succeedsOrFails: Value = { kind: 'union', options: [0, 1] };
 
-const prints = (text: string, status: Value = succeedsOrFails): Program => (machine, { streams }) => {
-  write(machine, streams.get(1), text);
-  return status;
-};
+const prints =
+  (text: string, status: Value = succeedsOrFails): Program =>
+  (machine, { streams }) => {
+    write(machine, streams.get(1), text);
+    return status;
+  };
 
 /** A program that prints one line made from its operands. */
-const line = (make: (...args: [Parameters<Program>[0], Value[], Parameters<Program>[1]]) => Value): Program => (machine, start) => {
-  write(machine, start.streams.get(1), concat(make(machine, readOptions(start.argv.slice(1)).operands, start), '\n'));
-  return 0;
-};
+const line =
+  (make: (...args: [Parameters<Program>[0], Value[], Parameters<Program>[1]]) => Value): Program =>
+  (machine, start) => {
+    write(machine, start.streams.get(1), concat(make(machine, readOptions(start.argv.slice(1)).operands, start), '\n'));
+    return 0;
+  };
 
 /** Its files no longer hold what the hook wrote to them. */
 const changesFiles: Program = (machine, { argv }) => {
@@ -50,20 +54,34 @@ const download: Program = (machine, { argv, streams }) => {
 const kinds: [Program, string][] = [
   [prints('', 0), 'true sleep sync usleep'],
   [prints('', 1), 'false'],
-  [prints(''), `mkdir rmdir touch chmod chown ln kill pkill killall flock logger afplay paplay aplay ffplay mpv mpg123 play pw-play
+  [
+    prints(''),
+    `mkdir rmdir touch chmod chown ln kill pkill killall flock logger afplay paplay aplay ffplay mpv mpg123 play pw-play
     canberra-gtk-play say espeak espeak-ng spd-say notify-send terminal-notifier dunstify open xdg-open pbcopy xclip wl-copy beep
-    renice gzip truncate mkfifo cmp`],
+    renice gzip truncate mkfifo cmp`,
+  ],
   [changesFiles, 'mv cp rm install unlink'],
-  [prints(`${SOME}\n`, 0), 'date gdate whoami hostname uname id uuidgen uptime tty nproc arch md5 md5sum shasum sha1sum sha256sum cksum'],
+  [
+    prints(`${SOME}\n`, 0),
+    'date gdate whoami hostname uname id uuidgen uptime tty nproc arch md5 md5sum shasum sha1sum sha256sum cksum',
+  ],
   [prints(`${NUMBER}\n`), 'stat bc expr'],
-  [prints(ANY), `ls find fd tree du df ps pgrep lsof seq diff file tput tmux osascript zenity kitty wezterm tar zip rsync od xxd openssl
+  [
+    prints(ANY),
+    `ls find fd tree du df ps pgrep lsof seq diff file tput tmux osascript zenity kitty wezterm tar zip rsync od xxd openssl
     sqlite3 gh prettier eslint biome oxlint stylelint markdownlint shellcheck shfmt black isort ruff flake8 pylint mypy pyright pytest
-    jest vitest mocha gofmt goimports golangci-lint rustfmt cargo rubocop swiftlint`],
+    jest vitest mocha gofmt goimports golangci-lint rustfmt cargo rubocop swiftlint`,
+  ],
   [failingCheck, 'make gmake tsc vue-tsc'],
   [git, 'git'],
   [download, 'curl wget'],
   [line((machine, [name]) => mapText(name, (text) => machine.sources.path.dirname(text))), 'dirname'],
-  [line((machine, [name, end]) => mapText(name, (text) => machine.sources.path.basename(text, end === undefined ? undefined : oneText(end)))), 'basename'],
+  [
+    line((machine, [name, end]) =>
+      mapText(name, (text) => machine.sources.path.basename(text, end === undefined ? undefined : oneText(end))),
+    ),
+    'basename',
+  ],
   [line((machine, [name]) => realPath(machine, name)), 'realpath readlink greadlink'],
   [line((_, [name]) => name), 'cygpath'],
   [line((machine) => `/tmp/${SOME}.${machine.at?.start}`), 'mktemp'],

@@ -6,7 +6,11 @@ export class Scope {
   readonly cells = new Map<string, Cell<Value>>();
 
   /** Assignments do not pass an `isolated` scope: the top of a file, or a subshell. */
-  constructor(readonly parent: Scope | undefined, readonly source: Source, readonly isolated = false) {}
+  constructor(
+    readonly parent: Scope | undefined,
+    readonly source: Source,
+    readonly isolated = false,
+  ) {}
 
   /** The cell that a read of this name sees on the current path. */
   find(name: string): Cell<Value> | undefined {

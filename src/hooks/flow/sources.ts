@@ -64,13 +64,17 @@ export class Sources {
   private readonly realPaths = new Map<string, string>();
   private bytes = 0;
 
-  constructor(private readonly invocation: Invocation, private readonly unsaved: Unsaved) {
+  constructor(
+    private readonly invocation: Invocation,
+    private readonly unsaved: Unsaved,
+  ) {
     this.path = invocation.platform === 'win32' ? path.win32 : path.posix;
   }
 
   resolve(folder: string, name: string): string {
     // Git Bash writes C:\ as /c/.
-    const native = this.invocation.platform === 'win32' ? name.replace(/^\/([a-z])\//i, (_, drive: string) => `${drive.toUpperCase()}:/`) : name;
+    const native =
+      this.invocation.platform === 'win32' ? name.replace(/^\/([a-z])\//i, (_, drive: string) => `${drive.toUpperCase()}:/`) : name;
     return this.path.resolve(folder, native);
   }
 

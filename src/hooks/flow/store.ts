@@ -3,7 +3,10 @@
 
 export class Cell<T> {
   /** `value` is what the cell holds on paths that never wrote to it. */
-  constructor(public value: T, readonly join: (a: T, b: T) => T) {}
+  constructor(
+    public value: T,
+    readonly join: (a: T, b: T) => T,
+  ) {}
 }
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the tree holds cells of every type

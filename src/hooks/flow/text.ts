@@ -61,7 +61,11 @@ const answerWords = /"(?:block|SubagentStop)"|"additionalContext"\s*:\s*.{0,2}|"
 /** Texts of one kind mean the same to Claude Code, so one of them can stand for the rest. */
 function kindOf(text: string): string {
   const start = text.trimStart()[0] ?? '';
-  const words = text.match(answerWords)?.map((word) => word.replace(/(:\s*")[^"\uE000].*/, '$1x')).join() ?? '';
+  const words =
+    text
+      .match(answerWords)
+      ?.map((word) => word.replace(/(:\s*")[^"\uE000].*/, '$1x'))
+      .join() ?? '';
   if (start === '{' || words) return `json${start === '{'}${text.trimEnd().endsWith('}')}${words}`;
   if (isBlind(start)) return 'blind';
   return isEmpty(text.trim()) === false ? 'text' : `blank${text === ''}`;
@@ -82,7 +86,7 @@ export function widenTexts(texts: string[]): string[] {
   const kinds = new Map<string, string[]>();
   for (const text of texts) {
     const kind = text === 'block' || text === 'SubagentStop' ? text : kindOf(text);
-    kinds.set(kind, [...kinds.get(kind) ?? [], text]);
+    kinds.set(kind, [...(kinds.get(kind) ?? []), text]);
   }
   return [...kinds].map(([kind, group]) => (kind === 'text' && group.length > 1 ? generalise(group) : group[0]!));
 }

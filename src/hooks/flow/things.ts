@@ -4,8 +4,8 @@ import type { Machine } from './machine';
 import { Cell } from './store';
 import { hasHole, isEmpty, NUMBER, POSITIVE } from './text';
 import {
-  type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, separated, type Shape, TEXT, type Thing, union, unknown,
-  type Value,
+  type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, separated, type Shape, TEXT, type Thing,
+  union, unknown, type Value,
 } from './values';
 
 const noFields: ReadonlyMap<string, Value> = new Map();
@@ -34,7 +34,8 @@ export function create(machine: Machine, tag: string, shape: Partial<Shape> = {}
   return { kind: 'thing', tag, cell, parents };
 }
 
-export const newList = (machine: Machine, items: readonly Value[], rest: Value = NOTHING): Thing => create(machine, 'list', { items, rest });
+export const newList = (machine: Machine, items: readonly Value[], rest: Value = NOTHING): Thing =>
+  create(machine, 'list', { items, rest });
 export const newRecord = (machine: Machine, fields: Record<string, Value>, tag = 'record'): Thing =>
   create(machine, tag, { fields: new Map(Object.entries(fields)) });
 export const wrapText = (machine: Machine, tag: string, text: Value): Thing => newRecord(machine, { [TEXT]: text }, tag);
@@ -59,7 +60,7 @@ export function readKey(thing: Thing, key: Atom): Value {
     return rest === NOTHING ? items.at(key) : union([...items.slice(key), rest]);
   }
   const name = atomText(key);
-  return hasHole(name) ? union([...items ?? shape.fields.values(), rest, undefined]) : fieldOf(shape, name);
+  return hasHole(name) ? union([...(items ?? shape.fields.values()), rest, undefined]) : fieldOf(shape, name);
 }
 
 /** For options objects and the like, where only an own field matters. */
@@ -88,7 +89,10 @@ export function originOf(machine: Machine, name: string, value: Value): Shape['o
   return name === 'decision' && optionsOf(value).includes('block') ? machine.trail('sets decision to block') : undefined;
 }
 
-export interface Elements { items: readonly Value[]; rest: Value }
+export interface Elements {
+  items: readonly Value[];
+  rest: Value;
+}
 
 /** What a loop over the value meets: known leading elements, then any number of `rest`. */
 export function elementsOf(value: Value): Elements {
@@ -123,7 +127,11 @@ export function assignFields(machine: Machine, target: Thing, source: Value): vo
       const kept = [...shape.fields].map(([name, value]) => [name, join(value, added.rest)] as const);
       const fields = new Map([...kept, ...added.fields]);
       for (const [name, value] of added.fields) {
-        if (optionsOf(value).includes(undefined)) fields.set(name, map(value, (option) => option ?? shape.fields.get(name)));
+        if (optionsOf(value).includes(undefined))
+          fields.set(
+            name,
+            map(value, (option) => option ?? shape.fields.get(name)),
+          );
       }
       reshape(machine, target, { fields, rest: join(shape.rest, added.rest), origin: added.origin ?? shape.origin });
     } else if (is(atom, 'unknown') || is(atom, 'library')) {
@@ -137,12 +145,17 @@ export function assignFields(machine: Machine, target: Thing, source: Value): vo
 export function sizeOf(value: Value): Value {
   return map(value, (atom) => {
     // The hook's input is taken to be of ordinary size, since scripts cap it.
-    if (typeof atom === 'string') return !hasHole(atom) || atom.includes('"hook_event_name":') ? atom.length : unknown(isEmpty(atom) === false ? POSITIVE : NUMBER);
+    if (typeof atom === 'string')
+      return !hasHole(atom) || atom.includes('"hook_event_name":')
+        ? atom.length
+        : unknown(isEmpty(atom) === false ? POSITIVE : NUMBER);
     if (!is(atom, 'thing')) return unknown(NUMBER);
     const { items, fields, rest } = shapeOf(atom);
     const values = [...fields.values()];
     const certain = items?.length ?? values.filter((each) => !optionsOf(each).includes(undefined)).length;
-    const exact = rest === NOTHING && (items !== undefined || values.every((each) => each === undefined || !optionsOf(each).includes(undefined)));
+    const exact =
+      rest === NOTHING &&
+      (items !== undefined || values.every((each) => each === undefined || !optionsOf(each).includes(undefined)));
     return exact ? certain : unknown(certain > 0 ? POSITIVE : NUMBER);
   });
 }

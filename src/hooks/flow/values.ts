@@ -10,7 +10,10 @@ import { ANY, blindHoleIn, hasHole, NUMBER, SOME, widenTexts } from './text';
 export type Primitive = string | number | boolean | null | undefined;
 
 /** A value of any type. As text it is its hole. */
-export interface Unknown { kind: 'unknown'; hole: string }
+export interface Unknown {
+  kind: 'unknown';
+  hole: string;
+}
 
 export interface Shape {
   fields: ReadonlyMap<string, Value>;
@@ -23,18 +26,43 @@ export interface Shape {
 }
 
 /** A list, a record, a class or an instance. `tag` names the library table that holds its methods. */
-export interface Thing { kind: 'thing'; tag: string; cell: Cell<Shape | undefined>; parents?: Value[] }
-export interface Closure { kind: 'closure'; code: FunctionNode; scope: Scope; self?: Value }
+export interface Thing {
+  kind: 'thing';
+  tag: string;
+  cell: Cell<Shape | undefined>;
+  parents?: Value[];
+}
+export interface Closure {
+  kind: 'closure';
+  code: FunctionNode;
+  scope: Scope;
+  self?: Value;
+}
 
-export interface Call { args: Value[]; named: ReadonlyMap<string, Value>; self?: Value }
+export interface Call {
+  args: Value[];
+  named: ReadonlyMap<string, Value>;
+  self?: Value;
+}
 export type Native = (machine: Machine, args: Value[], call: Call) => Value;
-export interface Builtin { kind: 'builtin'; run: Native; self?: Value }
+export interface Builtin {
+  kind: 'builtin';
+  run: Native;
+  self?: Value;
+}
 
 /** Part of a library, by its dotted name. `unread` is the blind hole of a package that no table describes. */
-export interface Library { kind: 'library'; name: string; unread?: string }
+export interface Library {
+  kind: 'library';
+  name: string;
+  unread?: string;
+}
 
 export type Atom = Primitive | Unknown | Thing | Closure | Builtin | Library;
-export interface Union { kind: 'union'; options: readonly Atom[] }
+export interface Union {
+  kind: 'union';
+  options: readonly Atom[];
+}
 export type Value = Atom | Union;
 
 /** Undefined stands for "it could be either". */
@@ -129,11 +157,12 @@ export function atomText(atom: Atom): string {
 export const TEXT = '<text>';
 
 export function textOf(value: Value): Value {
-  return map(value, (atom) => (is(atom, 'thing') ? atom.cell.value?.fields.get(TEXT) ?? SOME : atomText(atom)));
+  return map(value, (atom) => (is(atom, 'thing') ? (atom.cell.value?.fields.get(TEXT) ?? SOME) : atomText(atom)));
 }
 
 export const textsOf = (value: Value): string[] => optionsOf(textOf(value)).map(atomText);
-export const mapText = (value: Value, change: (text: string) => Value): Value => map(textOf(value), (atom) => change(atomText(atom)));
+export const mapText = (value: Value, change: (text: string) => Value): Value =>
+  map(textOf(value), (atom) => change(atomText(atom)));
 
 /** One text that covers every option. */
 export function oneText(value: Value): string {
@@ -142,11 +171,15 @@ export function oneText(value: Value): string {
 }
 
 export function concat(...values: Value[]): Value {
-  return values.reduce<Value>((start, value) => map2(start, textOf(value), (a, b) => {
-    const text = atomText(a) + atomText(b);
-    if (text.length > limits.textLength) throw new LimitReached('it builds a very long text');
-    return text;
-  }), '');
+  return values.reduce<Value>(
+    (start, value) =>
+      map2(start, textOf(value), (a, b) => {
+        const text = atomText(a) + atomText(b);
+        if (text.length > limits.textLength) throw new LimitReached('it builds a very long text');
+        return text;
+      }),
+    '',
+  );
 }
 
 export const separated = (values: readonly Value[], separator: Value): Value =>

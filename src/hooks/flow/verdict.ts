@@ -36,7 +36,8 @@ function samplesOf(text: string): { samples: string[]; open?: string } {
   const samples = [inner, shortest(inner)].flatMap(both);
   const known = fillHoles(text, '').trim();
   if (samples.length === 0 && (known === '' || /^\{[^]*\}$/.test(known))) {
-    open ??= known === '' || !/"decision"|additionalContext/.test(known) ? blindHoleIn(text.replace(/"(?:[^"\\]|\\.)*"/g, '')) : text;
+    open ??=
+      known === '' || !/"decision"|additionalContext/.test(known) ? blindHoleIn(text.replace(/"(?:[^"\\]|\\.)*"/g, '')) : text;
   }
   return { samples: [...samples, filled(text)], open };
 }
@@ -52,7 +53,9 @@ export function judge(machine: Machine, stdout: Value, stderr: Value, status: Va
   let unread: Verdict['unread'];
   const leaveOpen = (text: string, output: string): void => {
     const known = machine.unread.get(blindHoleIn(text) ?? '');
-    unread ??= known ? { ...known, trail: known.trail() } : { reason: 'its answer is built from data', trail: trailOf(machine, output) };
+    unread ??= known
+      ? { ...known, trail: known.trail() }
+      : { reason: 'its answer is built from data', trail: trailOf(machine, output) };
   };
   // Which complaint goes with which path is lost, so an exit 2 is excused only by the briefest.
   const [briefest = ''] = textsOf(stderr).sort((a, b) => a.length - b.length);
@@ -74,7 +77,10 @@ export function judge(machine: Machine, stdout: Value, stderr: Value, status: Va
   const guilty = going.find(({ answer }) => answer.via !== 'exit-2') ?? going[0];
   if (guilty?.answer.via) {
     const { via } = guilty.answer;
-    const answer = via === 'exit-2' ? machine.statusBlame.value ?? { via, trail: [{ note: 'exits with 2' }] } : { via, trail: trailOf(machine, guilty.output) };
+    const answer =
+      via === 'exit-2'
+        ? (machine.statusBlame.value ?? { via, trail: [{ note: 'exits with 2' }] })
+        : { via, trail: trailOf(machine, guilty.output) };
     return { continues: going.length === outcomes.length && !unread ? 'always' : 'sometimes', answer, halts: false };
   }
   if (unread) return { continues: 'unknown', unread, halts: false };

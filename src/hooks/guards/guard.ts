@@ -15,9 +15,14 @@ function guardsFor(hint: string): Guards {
   return /node|bun|deno|tsx|\.[cm]?[jt]s$/.test(hint) ? javascriptGuards : shellGuards;
 }
 
-const apply = (text: string, { offset, length, content }: TextEdit): string => text.slice(0, offset) + content + text.slice(offset + length);
+const apply = (text: string, { offset, length, content }: TextEdit): string =>
+  text.slice(0, offset) + content + text.slice(offset + length);
 
-interface Candidate { guard: Guard; invocation: Invocation; unsaved: Unsaved }
+interface Candidate {
+  guard: Guard;
+  invocation: Invocation;
+  unsaved: Unsaved;
+}
 
 function candidates(invocation: Invocation, behaviour: Behaviour, unsaved: Unsaved, condition: Condition): Candidate[] {
   const { command, args } = invocation;
@@ -35,18 +40,33 @@ function candidates(invocation: Invocation, behaviour: Behaviour, unsaved: Unsav
   // Other handlers share a launcher, so the guard goes in the script that answers.
   const programs = behaviour.programs ?? [];
   const trail = behaviour.answer?.trail.map(({ at }) => at?.file) ?? [];
-  const file = programs.findLast((each) => trail.includes(each) || trail.includes(sources.realPath(each))) ?? (programs.length === 1 ? programs[0] : undefined);
+  const file =
+    programs.findLast((each) => trail.includes(each) || trail.includes(sources.realPath(each))) ??
+    (programs.length === 1 ? programs[0] : undefined);
   const source = file === undefined ? '' : sources.load(file);
-  const inScript = typeof source === 'string' ? [] : editsFor(`${/^#!.*/.exec(source.text)?.[0] ?? ''} ${/\.\w+$/.exec(file!)?.[0] ?? ''}`, source, forEvent)
-    .map((edit) => ({ guard: { file: file!, edits: [edit] }, invocation, unsaved: new Map(unsaved).set(file!, apply(source.text, edit)) }));
+  const inScript =
+    typeof source === 'string'
+      ? []
+      : editsFor(`${/^#!.*/.exec(source.text)?.[0] ?? ''} ${/\.\w+$/.exec(file!)?.[0] ?? ''}`, source, forEvent).map((edit) => ({
+          guard: { file: file!, edits: [edit] },
+          invocation,
+          unsaved: new Map(unsaved).set(file!, apply(source.text, edit)),
+        }));
 
-  const inCommand = (guard: { command: string; args?: string[] }): Candidate => ({ guard, invocation: { ...invocation, ...guard }, unsaved });
+  const inCommand = (guard: { command: string; args?: string[] }): Candidate => ({
+    guard,
+    invocation: { ...invocation, ...guard },
+    unsaved,
+  });
   if (!args) return [...inScript, inCommand({ command: guardCommand(command, condition, readsInput) })];
   const index = args.findIndex((arg) => /^(?:-l?c|-e|--eval)$/.test(arg)) + 1;
   const code = index > 0 ? args[index] : undefined;
   if (code === undefined) return inScript;
   const runtime = programName(command);
-  const codes = guardsFor(runtime) === shellGuards ? [guardCommand(code, condition, readsInput)] : editsFor(runtime, { text: code }, condition).map((edit) => apply(code, edit));
+  const codes =
+    guardsFor(runtime) === shellGuards
+      ? [guardCommand(code, condition, readsInput)]
+      : editsFor(runtime, { text: code }, condition).map((edit) => apply(code, edit));
   return [...inScript, ...codes.map((each) => inCommand({ command, args: args.with(index, each) }))];
 }
 
@@ -58,9 +78,16 @@ function works(before: Behaviour, after: Behaviour, kind: GuardKind): boolean {
   return (['subagent', 'suggestion'] as const).every((call) => same(after[call], { first: before[call].first, repeat: 'never' }));
 }
 
-export async function addGuard(invocation: Invocation, behaviour: Behaviour, kind: GuardKind, unsaved: Unsaved = new Map()): Promise<Guard | undefined> {
+export async function addGuard(
+  invocation: Invocation,
+  behaviour: Behaviour,
+  kind: GuardKind,
+  unsaved: Unsaved = new Map(),
+): Promise<Guard | undefined> {
   if (invocation.shell === 'powershell' || behaviour.missing || behaviour.answer?.via === 'syntax-error') return undefined;
-  const fields: Condition['fields'] = [kind === 'repeat' ? ['stop_hook_active', true] : ['agent_type', invocation.suggestionAgentType]];
+  const fields: Condition['fields'] = [
+    kind === 'repeat' ? ['stop_hook_active', true] : ['agent_type', invocation.suggestionAgentType],
+  ];
   const needless = works(behaviour, behaviour, kind);
   if (needless && kind === 'repeat') return undefined;
   // In a harmless hook a guard changes no verdict, so a copy that exits with 2 shows whether it is reached.
@@ -68,7 +95,7 @@ export async function addGuard(invocation: Invocation, behaviour: Behaviour, kin
   for (const [index, candidate] of candidates(invocation, behaviour, unsaved, { fields, status: 0 }).entries()) {
     if (!works(behaviour, await analyse(candidate.invocation, candidate.unsaved), kind)) continue;
     const probe = probes[index];
-    const reached = probe && await analyse(probe.invocation, probe.unsaved);
+    const reached = probe && (await analyse(probe.invocation, probe.unsaved));
     if (!reached || (reached.suggestion.first !== 'never' && same(reached.subagent, behaviour.subagent))) return candidate.guard;
   }
   return undefined;

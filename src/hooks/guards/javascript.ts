@@ -8,19 +8,26 @@ import { type Condition, type Guards, indentAt, linesAfter, linesBefore, mayGive
 
 function* nodesIn(node: t.Node): Generator<t.Node> {
   yield node;
-  for (const child of Object.values(node).flat() as Partial<t.Node>[]) if (typeof child?.type === 'string') yield* nodesIn(child as t.Node);
+  for (const child of Object.values(node).flat() as Partial<t.Node>[])
+    if (typeof child?.type === 'string') yield* nodesIn(child as t.Node);
 }
 
 function test(source: Source, object: string, { fields, status }: Condition): string {
   // The script's own type for its input may lack the field.
-  const read = (key: string): string => (isTypeScript(source) && !source.text.includes(key) ? `Object(${object}).${key}` : `${object}?.${key}`);
-  const quote = (value: string | true): string => JSON.stringify(value).replace(/^"([\w :.-]*)"$/, source.text.includes("'") ? "'$1'" : '$&');
+  const read = (key: string): string =>
+    isTypeScript(source) && !source.text.includes(key) ? `Object(${object}).${key}` : `${object}?.${key}`;
+  const quote = (value: string | true): string =>
+    JSON.stringify(value).replace(/^"([\w :.-]*)"$/, source.text.includes("'") ? "'$1'" : '$&');
   return `if (${fields.map(([key, value]) => `${read(key)} === ${quote(value)}`).join(' && ')}) process.exit(${status});`;
 }
 
 function assignedName(node: t.Statement): string | undefined {
-  const assignment = node.type === 'ExpressionStatement' && node.expression.type === 'AssignmentExpression' ? node.expression.left : undefined;
-  const target = node.type === 'VariableDeclaration' && node.declarations.length === 1 && node.declarations[0]!.init ? node.declarations[0]!.id : assignment;
+  const assignment =
+    node.type === 'ExpressionStatement' && node.expression.type === 'AssignmentExpression' ? node.expression.left : undefined;
+  const target =
+    node.type === 'VariableDeclaration' && node.declarations.length === 1 && node.declarations[0]!.init
+      ? node.declarations[0]!.id
+      : assignment;
   return target?.type === 'Identifier' ? target.name : undefined;
 }
 
@@ -36,8 +43,12 @@ function guardAtTop(source: Source, { body }: t.Program, condition: Condition): 
   const { text, file } = source;
   const name = unusedName(text, 'hookInput');
   const hasImports = body.some(({ type }) => /^(?:Im|Ex)port/.test(type));
-  const isModule = hasImports || (file !== undefined && !/\brequire\(/.test(text) && !file.endsWith('.cjs')
-    && (/\.(?:mjs|[cm]?ts)$/.test(file) || isInModulePackage(path.dirname(file))));
+  const isModule =
+    hasImports ||
+    (file !== undefined &&
+      !/\brequire\(/.test(text) &&
+      !file.endsWith('.cjs') &&
+      (/\.(?:mjs|[cm]?ts)$/.test(file) || isInModulePackage(path.dirname(file))));
   const reader = unusedName(text, 'readHookInput');
   return linesBefore(text, body[0]?.start ?? text.length, [
     ...(isModule ? [`import { readFileSync as ${reader} } from 'node:fs';`] : []),
@@ -51,7 +62,11 @@ export const javascriptGuards: Guards = (source, condition, readsInput) => {
   const { program } = parseJavaScript(source);
   const nodes = [...nodesIn(program)];
   const after = (end: number, indent: string, object: string, separator: string): TextEdit =>
-    linesAfter(text, end, indent, [test(source, object, condition)]) ?? { offset: end, length: 0, content: `${separator} ${test(source, object, condition)}` };
+    linesAfter(text, end, indent, [test(source, object, condition)]) ?? {
+      offset: end,
+      length: 0,
+      content: `${separator} ${test(source, object, condition)}`,
+    };
   const statements = nodes.flatMap((node) => (node.type === 'Program' || node.type === 'BlockStatement' ? node.body : []));
 
   const afterParsing = statements.flatMap((node) => {

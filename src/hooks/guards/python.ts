@@ -8,7 +8,7 @@ function test(text: string, name: string, { fields, status }: Condition): string
 }
 
 const assignmentsIn = (node: Syntax): Syntax[] =>
-  (node.name === 'AssignStatement' ? [node] : node.name.endsWith('Expression') ? [] : node.children.flatMap(assignmentsIn));
+  node.name === 'AssignStatement' ? [node] : node.name.endsWith('Expression') ? [] : node.children.flatMap(assignmentsIn);
 
 export const pythonGuards: Guards = ({ text }, condition, readsInput) => {
   const script = parsePython(text);

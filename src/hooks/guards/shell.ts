@@ -17,7 +17,8 @@ function test(code: string, name: string, condition: Condition): string {
   return `if printf '%s' "$${name}" | jq -e ${quote(program)} >/dev/null; then exit ${condition.status}; fi`;
 }
 
-const savesInput = /^(?:(?:local|readonly|export) )?(\w+)="?\$\((?:timeout \S+ )?(?:cat\b|< ?\/dev\/stdin)|^(?:IFS=\S* )?read\b[^|<\n]* (\w+)(?: \|\||$)/;
+const savesInput =
+  /^(?:(?:local|readonly|export) )?(\w+)="?\$\((?:timeout \S+ )?(?:cat\b|< ?\/dev\/stdin)|^(?:IFS=\S* )?read\b[^|<\n]* (\w+)(?: \|\||$)/;
 
 export const shellGuards: Guards = ({ text }, condition, readsInput) => {
   const { parse, forEachChild } = require('unbash') as typeof import('unbash');
@@ -35,8 +36,12 @@ export const shellGuards: Guards = ({ text }, condition, readsInput) => {
   });
   const name = unusedName(text, 'hook_input');
   // A branch for another event may read what this one does not.
-  const giveBack = readsInput || /\b(?:cat|read|jq|stdin|python3?|node)\b/.test(text) ? ['exec <<HOOK_INPUT', `$${name}`, 'HOOK_INPUT'] : [];
-  return [...afterReading, linesBefore(text, script.commands[0]?.pos ?? text.length, [`${name}=$(cat)`, test(text, name, condition), ...giveBack])];
+  const giveBack =
+    readsInput || /\b(?:cat|read|jq|stdin|python3?|node)\b/.test(text) ? ['exec <<HOOK_INPUT', `$${name}`, 'HOOK_INPUT'] : [];
+  return [
+    ...afterReading,
+    linesBefore(text, script.commands[0]?.pos ?? text.length, [`${name}=$(cat)`, test(text, name, condition), ...giveBack]),
+  ];
 };
 
 /** The command with a guard before it. */

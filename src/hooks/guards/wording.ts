@@ -3,12 +3,15 @@ import type { TextEdit } from '../behaviour';
 import type { Source } from '../flow/sources';
 
 /** Leave with `status` when every field of the input has its value. */
-export interface Condition { fields: [name: string, value: string | true][]; status: number }
+export interface Condition {
+  fields: [name: string, value: string | true][];
+  status: number;
+}
 
 /** Ways to guard a script, the neatest first. The caller keeps the first that works. */
 export type Guards = (source: Source, condition: Condition, readsInput: boolean) => TextEdit[];
 
-export const lineEnd = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+const lineEnd = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 export function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset))![0];
@@ -17,12 +20,18 @@ export function indentAt(text: string, offset: number): string {
 /** Adds lines below the one on which a statement ends. Undefined when more code follows it on that line. */
 export function linesAfter(text: string, end: number, indent: string, lines: string[]): TextEdit | undefined {
   const [rest] = /^[ \t;]*(?:(?:#|\/\/).*)?(?=\r?\n|$)/.exec(text.slice(end)) ?? [];
-  return rest === undefined ? undefined : { offset: end + rest.length, length: 0, content: lines.map((line) => lineEnd(text) + indent + line).join('') };
+  return rest === undefined
+    ? undefined
+    : { offset: end + rest.length, length: 0, content: lines.map((line) => lineEnd(text) + indent + line).join('') };
 }
 
 /** Adds lines above the one on which a statement starts. */
 export function linesBefore(text: string, start: number, lines: string[]): TextEdit {
-  return { offset: start === 0 ? 0 : text.lastIndexOf('\n', start - 1) + 1, length: 0, content: lines.map((line) => line + lineEnd(text)).join('') };
+  return {
+    offset: start === 0 ? 0 : text.lastIndexOf('\n', start - 1) + 1,
+    length: 0,
+    content: lines.map((line) => line + lineEnd(text)).join(''),
+  };
 }
 
 export function unusedName(text: string, name: string): string {

@@ -3,9 +3,9 @@ import { invoke, readMember } from '../../flow/calls';
 import { forEach } from '../../flow/control';
 import { parseJson, stringify } from '../../flow/json';
 import {
-  anyElement, collect, entriesOf, filterList, findMatch, firstElement, includesText, mapList, prefixed, push, replaceText, returnsFirst, returnsSelf,
-  shuffled, slice, splitText, takeElement, textMethod, textTest,
+  findMatch, includesText, prefixed, replaceText, returnsFirst, returnsSelf, slice, splitText, textMethod, textTest,
 } from '../../flow/library';
+import { anyElement, collect, entriesOf, filterList, firstElement, mapList, push, shuffled, takeElement } from '../../flow/lists';
 import type { Machine } from '../../flow/machine';
 import { contains, equals, toNumber, truthOf } from '../../flow/operators';
 import { compile, escapeRegex, matches } from '../../flow/patterns';
@@ -14,8 +14,8 @@ import {
   append, assignFields, create, elementsOf, field, isList, isTagged, joinElements, newList, newRecord, reshape, sizeOf, writeKey,
 } from '../../flow/things';
 import {
-  derived, EITHER, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf, type Thing, union, unknown,
-  type Value,
+  derived, EITHER, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf,
+  type Thing, union, unknown, type Value,
 } from '../../flow/values';
 import { iterable } from './events';
 import { makeRegex } from './operators';
@@ -25,40 +25,46 @@ function regexOf(value: Value, flags = ''): RegExp | undefined {
   return typeof value === 'string' ? compile(escapeRegex(value), flags) : undefined;
 }
 
-const text = (): Record<string, Native> => prefixed('string', {
-  'toString valueOf normalize padEnd padStart': returnsSelf,
-  trim: textMethod((each) => each.trim()),
-  trimEnd: textMethod((each) => each.trimEnd()),
-  trimStart: textMethod((each) => each.trimStart()),
-  'toLowerCase toLocaleLowerCase': textMethod((each) => each.toLowerCase()),
-  toUpperCase: textMethod((each) => each.toUpperCase()),
-  repeat: textMethod((each) => each + holeFrom()),
-  concat: textMethod((each, others) => each + others.join('')),
-  includes: includesText,
-  startsWith: textTest((part) => `^${part}`),
-  endsWith: textTest((part) => `${part}$`),
-  indexOf: textMethod((each, [part = '']) => (hasHole(each + part) ? unknown(NUMBER) : each.indexOf(part))),
-  'slice substring subarray': (machine, [start, end], { self }) => slice(machine, self, start, end),
-  split: (machine, [separator], { self }) => mapText(self, (each) => splitText(machine, each, typeof separator === 'string' ? separator : regexOf(separator))),
-  replace: (machine, [pattern, replacement], { self }) => replaceText(machine, regexOf(pattern), self, replacement),
-  replaceAll: (machine, [pattern, replacement], { self }) => replaceText(machine, regexOf(pattern, 'g'), self, replacement),
-  match(machine, [pattern], { self }) {
-    const found = findMatch(machine, regexOf(pattern), self, 'list');
-    return regexOf(pattern)?.global ? map(found, (atom) => atom && newList(machine, [holeFrom()], holeFrom())) : withGroups(machine, found);
-  },
-});
+const text = (): Record<string, Native> =>
+  prefixed('string', {
+    'toString valueOf normalize padEnd padStart': returnsSelf,
+    trim: textMethod((each) => each.trim()),
+    trimEnd: textMethod((each) => each.trimEnd()),
+    trimStart: textMethod((each) => each.trimStart()),
+    'toLowerCase toLocaleLowerCase': textMethod((each) => each.toLowerCase()),
+    toUpperCase: textMethod((each) => each.toUpperCase()),
+    repeat: textMethod((each) => each + holeFrom()),
+    concat: textMethod((each, others) => each + others.join('')),
+    includes: includesText,
+    startsWith: textTest((part) => `^${part}`),
+    endsWith: textTest((part) => `${part}$`),
+    indexOf: textMethod((each, [part = '']) => (hasHole(each + part) ? unknown(NUMBER) : each.indexOf(part))),
+    'slice substring subarray': (machine, [start, end], { self }) => slice(machine, self, start, end),
+    split: (machine, [separator], { self }) =>
+      mapText(self, (each) => splitText(machine, each, typeof separator === 'string' ? separator : regexOf(separator))),
+    replace: (machine, [pattern, replacement], { self }) => replaceText(machine, regexOf(pattern), self, replacement),
+    replaceAll: (machine, [pattern, replacement], { self }) => replaceText(machine, regexOf(pattern, 'g'), self, replacement),
+    match(machine, [pattern], { self }) {
+      const found = findMatch(machine, regexOf(pattern), self, 'list');
+      return regexOf(pattern)?.global
+        ? map(found, (atom) => atom && newList(machine, [holeFrom()], holeFrom()))
+        : withGroups(machine, found);
+    },
+  });
 
 function withGroups(machine: Machine, match: Value): Value {
   for (const atom of optionsOf(match)) if (is(atom, 'thing')) writeKey(machine, atom, 'groups', derived());
   return match;
 }
 
-const passing = (machine: Machine, list: Value, test: Value): Thing => filterList(machine, list, (item, index) => invoke(machine, test, item, index));
+const passing = (machine: Machine, list: Value, test: Value): Thing =>
+  filterList(machine, list, (item, index) => invoke(machine, test, item, index));
 
 function flatten(machine: Machine, list: Value): Value {
   const flat = newList(machine, []);
   forEach(machine, elementsOf(list), (item) =>
-    append(machine, flat, optionsOf(item).some(isList) ? elementsOf(item) : { items: [item], rest: NOTHING }));
+    append(machine, flat, optionsOf(item).some(isList) ? elementsOf(item) : { items: [item], rest: NOTHING }),
+  );
   return flat;
 }
 
@@ -68,39 +74,43 @@ const indexOf: Native = (machine, [wanted], { self }) => {
   return rest === NOTHING && !truths.includes(undefined) ? truths.indexOf(true) : unknown(NUMBER);
 };
 
-const lists = (): Record<string, Native> => prefixed('list', {
-  'push add': push,
-  unshift: (machine, args, { self }) => void reshape(machine, self as Thing, { items: [...args, ...elementsOf(self).items] }),
-  shift: takeElement('first'),
-  pop: takeElement('last'),
-  at: (machine, [index], { self }) => readMember(machine, self, index),
-  'includes has': (machine, [wanted], { self }) => contains(machine, self, wanted),
-  indexOf,
-  join: (_, [separator = ','], { self }) => joinElements(self, separator),
-  slice: (machine, [start, end], { self }) => slice(machine, self, start, end),
-  concat: (machine, args, { self }) => flatten(machine, newList(machine, [self, ...args])),
-  'sort reverse toSorted toReversed': (machine, _, { self }) => shuffled(machine, self),
-  'splice delete': (machine, args, { self }) => {
-    const { items, rest } = elementsOf(self);
-    reshape(machine, self as Thing, { items: [], rest: union([...items, rest, ...args.slice(2)]) });
-    return self;
-  },
-  forEach: (machine, [each], { self }) => void forEach(machine, elementsOf(self), (item, index) => invoke(machine, each, item, index)),
-  map: (machine, [change], { self }) => mapList(machine, self, change),
-  flatMap: (machine, [change], { self }) => flatten(machine, mapList(machine, self, change)),
-  flat: (machine, _, { self }) => flatten(machine, self),
-  filter: (machine, [test], { self }) => passing(machine, self, test),
-  find: (machine, [test], { self }) => firstElement(passing(machine, self, test), undefined),
-  some: (machine, [test], { self }) => fromTruth(anyElement(machine, mapList(machine, self, test))),
-  every: (machine, [test], { self }) => fromTruth(not(anyElement(machine, mapList(machine, self, test), false))),
-  entries: (machine, _, { self }) => collect(machine, self, (item, index, add) => add(newList(machine, [index, item]))),
-  'values keys': returnsSelf,
-  reduce(machine, [step, ...initial], { self }) {
-    const total = newRecord(machine, { value: initial.length > 0 ? initial[0] : derived() });
-    forEach(machine, elementsOf(self), (item, index) => writeKey(machine, total, 'value', invoke(machine, step, field(total, 'value'), item, index)));
-    return field(total, 'value');
-  },
-});
+const lists = (): Record<string, Native> =>
+  prefixed('list', {
+    'push add': push,
+    unshift: (machine, args, { self }) => void reshape(machine, self as Thing, { items: [...args, ...elementsOf(self).items] }),
+    shift: takeElement('first'),
+    pop: takeElement('last'),
+    at: (machine, [index], { self }) => readMember(machine, self, index),
+    'includes has': (machine, [wanted], { self }) => contains(machine, self, wanted),
+    indexOf,
+    join: (_, [separator = ','], { self }) => joinElements(self, separator),
+    slice: (machine, [start, end], { self }) => slice(machine, self, start, end),
+    concat: (machine, args, { self }) => flatten(machine, newList(machine, [self, ...args])),
+    'sort reverse toSorted toReversed': (machine, _, { self }) => shuffled(machine, self),
+    'splice delete': (machine, args, { self }) => {
+      const { items, rest } = elementsOf(self);
+      reshape(machine, self as Thing, { items: [], rest: union([...items, rest, ...args.slice(2)]) });
+      return self;
+    },
+    forEach: (machine, [each], { self }) =>
+      void forEach(machine, elementsOf(self), (item, index) => invoke(machine, each, item, index)),
+    map: (machine, [change], { self }) => mapList(machine, self, change),
+    flatMap: (machine, [change], { self }) => flatten(machine, mapList(machine, self, change)),
+    flat: (machine, _, { self }) => flatten(machine, self),
+    filter: (machine, [test], { self }) => passing(machine, self, test),
+    find: (machine, [test], { self }) => firstElement(passing(machine, self, test), undefined),
+    some: (machine, [test], { self }) => fromTruth(anyElement(machine, mapList(machine, self, test))),
+    every: (machine, [test], { self }) => fromTruth(not(anyElement(machine, mapList(machine, self, test), false))),
+    entries: (machine, _, { self }) => collect(machine, self, (item, index, add) => add(newList(machine, [index, item]))),
+    'values keys': returnsSelf,
+    reduce(machine, [step, ...initial], { self }) {
+      const total = newRecord(machine, { value: initial.length > 0 ? initial[0] : derived() });
+      forEach(machine, elementsOf(self), (item, index) =>
+        writeKey(machine, total, 'value', invoke(machine, step, field(total, 'value'), item, index)),
+      );
+      return field(total, 'value');
+    },
+  });
 
 function fromEntries(machine: Machine, entries: Value): Thing {
   const record = create(machine, 'record');
@@ -123,10 +133,12 @@ const newError: Native = (machine, [message]) => newRecord(machine, { message, s
 export const dataFunctions = (): Record<string, Native> => ({
   ...text(),
   ...lists(),
-  ...Object.fromEntries(Object.entries(views).flatMap(([name, view]): [string, Native][] => [
-    [`Object.${name}`, (machine, [record]) => view(machine, record)],
-    [`map.${name}`, (machine, _, { self }) => view(machine, storeOf(self))],
-  ])),
+  ...Object.fromEntries(
+    Object.entries(views).flatMap(([name, view]): [string, Native][] => [
+      [`Object.${name}`, (machine, [record]) => view(machine, record)],
+      [`map.${name}`, (machine, _, { self }) => view(machine, storeOf(self))],
+    ]),
+  ),
   ...prefixed('', {
     'JSON.parse': (machine, [source]) => parseJson(machine, source, 'SyntaxError'),
     'JSON.stringify': (machine, [value, , indent]) => stringify(machine, value, indent !== undefined),
@@ -150,13 +162,16 @@ export const dataFunctions = (): Record<string, Native> => ({
     'Object.fromEntries': (machine, [entries]) => fromEntries(machine, entries),
     'Object Object.freeze Object.seal structuredClone': returnsFirst,
     'Object.create': (machine) => create(machine, 'record'),
-    'Object.assign': (machine, [target, ...sources]) => machine.each(target, (atom) => {
-      if (is(atom, 'thing')) for (const source of sources) assignFields(machine, atom, source);
-      return atom;
-    }),
+    'Object.assign': (machine, [target, ...sources]) =>
+      machine.each(target, (atom) => {
+        if (is(atom, 'thing')) for (const source of sources) assignFields(machine, atom, source);
+        return atom;
+      }),
     'Object.defineProperty': (machine, [target, key, description]) => {
       const getter = field(description, 'get');
-      const value = is(getter, 'closure') ? { ...getter, code: { ...getter.code, self: 'this', role: 'getter' } } as const : field(description, 'value');
+      const value = is(getter, 'closure')
+        ? ({ ...getter, code: { ...getter.code, self: 'this', role: 'getter' } } as const)
+        : field(description, 'value');
       if (is(target, 'thing')) writeKey(machine, target, key, value);
       return target;
     },
@@ -166,14 +181,17 @@ export const dataFunctions = (): Record<string, Native> => ({
     RegExp: (machine, args) => makeRegex(machine, args, []),
     'regex.test': (_, [subject], { self }) => mapText(subject, (each) => fromTruth(matches(regexOf(self), each))),
     // A global expression keeps its place between calls, which is not modelled.
-    'regex.exec': (machine, [subject], { self }) => withGroups(machine, findMatch(machine, regexOf(self)?.global ? undefined : regexOf(self), subject, 'list')),
-    'function.call': (machine, [target, ...args], { self }) => invoke(machine, is(self, 'closure') ? { ...self, self: self.code.self && target } : self, ...args),
+    'regex.exec': (machine, [subject], { self }) =>
+      withGroups(machine, findMatch(machine, regexOf(self)?.global ? undefined : regexOf(self), subject, 'list')),
+    'function.call': (machine, [target, ...args], { self }) =>
+      invoke(machine, is(self, 'closure') ? { ...self, self: self.code.self && target } : self, ...args),
     'function.apply': (machine, [, args], { self }) => invoke(machine, self, ...elementsOf(args).items),
     'function.bind': (_, [target], { self }) => (is(self, 'closure') && self.code.self ? { ...self, self: target } : self),
     'unknown.toString unknown.trim': (_, __, { self }) => textOf(self),
     // A schema gives back the object that it checks.
     'unknown.parse': (_, [value]) => (is(value, 'thing') ? value : derived(value)),
-    'unknown.safeParse': (machine, [data]) => newRecord(machine, { success: isTagged(data, 'record') || EITHER, data, error: derived() }),
+    'unknown.safeParse': (machine, [data]) =>
+      newRecord(machine, { success: isTagged(data, 'record') || EITHER, data, error: derived() }),
     'Object.getOwnPropertyNames': (machine, [record]) => views.keys!(machine, record),
     'record.toString instance.toString': (_, __, { self }) => textOf(self),
   }),

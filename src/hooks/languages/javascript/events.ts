@@ -1,10 +1,11 @@
 // Promises, timers and streams. Work that Node would do later waits in a queue, which runs when the script waits or ends.
 import { invoke } from '../../flow/calls';
 import { attempt, forEach } from '../../flow/control';
-import { doesNothing, prefixed, readStdin, returnsSelf, splitText } from '../../flow/library';
+import { doesNothing, prefixed, returnsSelf, splitText } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { equals, truthOf } from '../../flow/operators';
 import { Cell } from '../../flow/store';
+import { readStdin } from '../../flow/system';
 import { create, elementsOf, field, isTagged, newList, newRecord, wrapText, writeKey } from '../../flow/things';
 import {
   builtin, derived, is, library, map, mapText, type Native, NOTHING, optionsOf, textOf, type Thing, union, type Value,
@@ -13,7 +14,11 @@ import {
 /** Input comes before its end, both before a child's end, and all of them before any timer. */
 export const turns = { data: -3, end: -2, child: -1 };
 
-interface Task { turn: number; handle: Thing; run: () => unknown }
+interface Task {
+  turn: number;
+  handle: Thing;
+  run: () => unknown;
+}
 
 const queueOf = (machine: Machine): Cell<readonly Task[]> =>
   machine.process.slot('tasks', () => new Cell<readonly Task[]>([], (a, b) => (a === b ? a : [...new Set([...a, ...b])])));
@@ -32,7 +37,10 @@ export function runTasks(machine: Machine, done: () => boolean = () => false): v
   const queue = queueOf(machine);
   for (let count = 0; count < mostTasks && machine.alive && queue.value.length > 0 && !done(); count++) {
     const task = queue.value.reduce((a, b) => (b.turn < a.turn ? b : a));
-    machine.store.write(queue, queue.value.filter((other) => other !== task));
+    machine.store.write(
+      queue,
+      queue.value.filter((other) => other !== task),
+    );
     machine.when(truthOf(machine, field(task.handle, 'due')), () => void task.run());
   }
 }
@@ -47,24 +55,44 @@ export function settle(machine: Machine, value: Value): Value {
     runTasks(machine, () => !isPending(atom));
     const states = optionsOf(field(atom, 'state')).filter((state) => state !== 'pending');
     if (states.length === 0) return derived();
-    return machine.each(union(states), (state) => (state === 'value' ? settle(machine, field(atom, 'value')) : machine.jump('throw', field(atom, 'error'))));
+    return machine.each(union(states), (state) =>
+      state === 'value' ? settle(machine, field(atom, 'value')) : machine.jump('throw', field(atom, 'error')),
+    );
   });
 }
 
 const newPromise: Native = (machine, [executor]) => {
-  const promise = create(machine, 'promise', { fields: new Map<string, Value>([['state', 'pending'], ['value', NOTHING], ['error', NOTHING]]) });
-  const settler = (state: 'value' | 'error'): Value => builtin((_, [value]) => machine.when(equals(machine, field(promise, 'state'), 'pending'), () => {
-    writeKey(machine, promise, 'state', state);
-    writeKey(machine, promise, state, value);
-    return undefined;
-  }));
+  const promise = create(machine, 'promise', {
+    fields: new Map<string, Value>([
+      ['state', 'pending'],
+      ['value', NOTHING],
+      ['error', NOTHING],
+    ]),
+  });
+  const settler = (state: 'value' | 'error'): Value =>
+    builtin((_, [value]) =>
+      machine.when(equals(machine, field(promise, 'state'), 'pending'), () => {
+        writeKey(machine, promise, 'state', state);
+        writeKey(machine, promise, state, value);
+        return undefined;
+      }),
+    );
   invoke(machine, executor, settler('value'), settler('error'));
   return promise;
 };
 
 function settleAll(machine: Machine, list: Value, each: (item: Value) => Value): Value {
   const { items, rest } = elementsOf(list);
-  return newList(machine, items.map(each), rest === NOTHING ? NOTHING : machine.branch(() => each(rest), () => NOTHING));
+  return newList(
+    machine,
+    items.map(each),
+    rest === NOTHING
+      ? NOTHING
+      : machine.branch(
+          () => each(rest),
+          () => NOTHING,
+        ),
+  );
 }
 
 const race: Native = (machine, [list]) => {
@@ -74,7 +102,9 @@ const race: Native = (machine, [list]) => {
 };
 
 const setTimer: Native = (machine, [callback, delay, ...args]) =>
-  schedule(machine, typeof delay === 'number' ? delay : delay === undefined ? 0 : Number.MAX_SAFE_INTEGER, () => invoke(machine, callback, ...args));
+  schedule(machine, typeof delay === 'number' ? delay : delay === undefined ? 0 : Number.MAX_SAFE_INTEGER, () =>
+    invoke(machine, callback, ...args),
+  );
 
 const cancel = (machine: Machine, handle: Value): Value => {
   for (const atom of optionsOf(handle)) if (isTagged(atom, 'timer')) writeKey(machine, atom, 'due', false);
@@ -92,26 +122,39 @@ export function streamText(machine: Machine, stream: Value): Value {
 }
 
 const linesOf = (machine: Machine, reader: Value): Value =>
-  mapText(streamText(machine, field(reader, 'input')), (text) => (text === '' ? newList(machine, [])
-    : text.indexOf('\n') === text.length - 1 ? newList(machine, [text.slice(0, -1)]) : splitText(machine, text, '\n')));
+  mapText(streamText(machine, field(reader, 'input')), (text) =>
+    text === ''
+      ? newList(machine, [])
+      : text.indexOf('\n') === text.length - 1
+        ? newList(machine, [text.slice(0, -1)])
+        : splitText(machine, text, '\n'),
+  );
 
 /** What `for … of` and `for await` go through. */
 export function iterable(machine: Machine, value: Value): Value {
   if (isStdin(value) || isTagged(value, 'stream')) return newList(machine, [streamText(machine, value)]);
   if (isTagged(value, 'lines')) return linesOf(machine, value);
-  return map(value, (atom) => (isTagged(atom, 'map') ? invoke(machine, library('Object.entries'), field(atom, '<entries>')) : atom));
+  return map(value, (atom) =>
+    isTagged(atom, 'map') ? invoke(machine, library('Object.entries'), field(atom, '<entries>')) : atom,
+  );
 }
 
-const listen = (stream: (self: Value) => Value): Native => (machine, [event, callback], { self }) => {
-  const source = stream(self);
-  // Every listener gets the same text.
-  const text = (): Value => (isStdin(source) ? machine.process.lazily(machine, 'stdin', () => readStdin(machine)) : streamText(machine, source));
-  if (event === 'data') schedule(machine, turns.data, () => invoke(machine, callback, text()));
-  else if (event === 'readable') schedule(machine, turns.data, () => invoke(machine, callback));
-  else if (event === 'line') schedule(machine, turns.data, () => forEach(machine, elementsOf(linesOf(machine, source)), (line) => invoke(machine, callback, line)));
-  else if (event === 'end' || event === 'close') schedule(machine, turns.end, () => invoke(machine, callback));
-  return source;
-};
+const listen =
+  (stream: (self: Value) => Value): Native =>
+  (machine, [event, callback], { self }) => {
+    const source = stream(self);
+    // Every listener gets the same text.
+    const text = (): Value =>
+      isStdin(source) ? machine.process.lazily(machine, 'stdin', () => readStdin(machine)) : streamText(machine, source);
+    if (event === 'data') schedule(machine, turns.data, () => invoke(machine, callback, text()));
+    else if (event === 'readable') schedule(machine, turns.data, () => invoke(machine, callback));
+    else if (event === 'line')
+      schedule(machine, turns.data, () =>
+        forEach(machine, elementsOf(linesOf(machine, source)), (line) => invoke(machine, callback, line)),
+      );
+    else if (event === 'end' || event === 'close') schedule(machine, turns.end, () => invoke(machine, callback));
+    return source;
+  };
 
 const stdin = (): Value => library('process.stdin');
 
@@ -121,16 +164,24 @@ export const eventFunctions = (): Record<string, Native> => ({
     resolve: (_, [value]) => value,
     reject: (machine, [error]) => machine.jump('throw', error),
     all: (machine, [list]) => settleAll(machine, list, (item) => settle(machine, item)),
-    allSettled: (machine, [list]) => settleAll(machine, list, (item) => attempt(machine,
-      () => newRecord(machine, { status: 'fulfilled', value: settle(machine, item) }), (reason) => newRecord(machine, { status: 'rejected', reason }))),
+    allSettled: (machine, [list]) =>
+      settleAll(machine, list, (item) =>
+        attempt(
+          machine,
+          () => newRecord(machine, { status: 'fulfilled', value: settle(machine, item) }),
+          (reason) => newRecord(machine, { status: 'rejected', reason }),
+        ),
+      ),
     'race any': race,
   }),
   ...prefixed('', {
     'setTimeout setInterval timers.setTimeout': setTimer,
-    'setImmediate queueMicrotask process.nextTick': (machine, [callback]) => schedule(machine, turns.data - 1, () => invoke(machine, callback)),
+    'setImmediate queueMicrotask process.nextTick': (machine, [callback]) =>
+      schedule(machine, turns.data - 1, () => invoke(machine, callback)),
     'clearTimeout clearInterval': (machine, [handle]) => cancel(machine, handle),
     'timer.unref': (machine, _, { self }) => cancel(machine, self),
-    'readline.createInterface readline.promises.createInterface': (machine, [options]) => newRecord(machine, { input: isStdin(options) ? options : field(options, 'input') }, 'lines'),
+    'readline.createInterface readline.promises.createInterface': (machine, [options]) =>
+      newRecord(machine, { input: isStdin(options) ? options : field(options, 'input') }, 'lines'),
     'stream.consumers.text stream.consumers.buffer Bun.readableStreamToText': (machine, [stream]) => streamText(machine, stream),
     'Bun.stdin.text': readStdin,
     'Bun.stdin.stream': (machine) => wrapText(machine, 'stream', readStdin(machine)),

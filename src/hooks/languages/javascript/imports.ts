@@ -2,23 +2,27 @@
 import { readMember } from '../../flow/calls';
 import { fail } from '../../flow/control';
 import type { Operation } from '../../flow/form';
-import { readFile } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { loadModule, unreadLibrary } from '../../flow/modules';
 import { resolvePath } from '../../flow/paths';
 import type { Source } from '../../flow/sources';
+import { readFile } from '../../flow/system';
 import { hasHole } from '../../flow/text';
 import { field, isTagged, newRecord, writeKey } from '../../flow/things';
-import { atomText, builtin, derived, is, library, map, oneText, optionsOf, textsOf, type Thing, union, type Value } from '../../flow/values';
+import {
+  atomText, builtin, derived, is, library, map, oneText, optionsOf, textsOf, type Thing, union, type Value,
+} from '../../flow/values';
 
 /** The variable that holds the module being run. */
 export const MODULE = '<module>';
 /** The field of a module that holds its `module` object, until an `export` shows that it is not CommonJS. */
 export const COMMON_JS = '<commonjs>';
 
-const builtIn = /^(?:assert|async_hooks|buffer|child_process|console|constants|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|sqlite|stream|string_decoder|timers|tls|tty|url|util|v8|worker_threads|zlib|bun)(?:[/:]|$)/;
+const builtIn =
+  /^(?:assert|async_hooks|buffer|child_process|console|constants|crypto|dns|events|fs|http2?|https|module|net|os|path|perf_hooks|process|querystring|readline|sqlite|stream|string_decoder|timers|tls|tty|url|util|v8|worker_threads|zlib|bun)(?:[/:]|$)/;
 /** Packages that neither print an answer nor end the process. */
-const harmless = /^(?:dotenv|js-yaml|yaml|zod|ajv|chalk|picocolors|kleur|glob|fast-glob|minimatch|micromatch|picomatch|uuid|nanoid|lodash|semver|axios|node-fetch|undici|ws|gray-matter|better-sqlite3|sqlite3|sql\.js|pg|redis|ioredis|node-notifier|date-fns|dayjs|jsonc-parser|proper-lockfile|toml|smol-toml|simple-git|openai|@anthropic-ai\/sdk|@opentelemetry\/[\w-]+|@supabase\/[\w-]+|@sentry\/[\w-]+|posthog-node)(?:\/|$)/;
+const harmless =
+  /^(?:dotenv|js-yaml|yaml|zod|ajv|chalk|picocolors|kleur|glob|fast-glob|minimatch|micromatch|picomatch|uuid|nanoid|lodash|semver|axios|node-fetch|undici|ws|gray-matter|better-sqlite3|sqlite3|sql\.js|pg|redis|ioredis|node-notifier|date-fns|dayjs|jsonc-parser|proper-lockfile|toml|smol-toml|simple-git|openai|@anthropic-ai\/sdk|@opentelemetry\/[\w-]+|@supabase\/[\w-]+|@sentry\/[\w-]+|posthog-node)(?:\/|$)/;
 const endings = ['', '.js', '.ts', '.mjs', '.cjs', '.json', '.tsx', '.mts', '/index.js', '/index.ts'];
 
 export function ownFile(machine: Machine): Value {
@@ -40,7 +44,9 @@ function importFile(machine: Machine, file: string): Value {
   if (file.endsWith('.json')) return derived(readFile(machine, file, 'Error'));
   const source = machine.sources.load(machine.sources.realPath(file));
   if (typeof source === 'string') return unreadImport(machine, `a file that it imports ${source}`);
-  return map(runModule(machine, source), (module) => (field(module, COMMON_JS) ? field(field(module, COMMON_JS), 'exports') : module));
+  return map(runModule(machine, source), (module) =>
+    field(module, COMMON_JS) ? field(field(module, COMMON_JS), 'exports') : module,
+  );
 }
 
 const unreadImport = (machine: Machine, reason: string): Value => unreadLibrary(machine, 'file', reason);
@@ -58,7 +64,9 @@ export function importModule(machine: Machine, specifier: Value, from: Value = o
   const find = (name: string): string | undefined => {
     if (hasHole(name) || !isFile(name)) return undefined;
     const file = sources.resolve(folder, name);
-    return [...endings.map((ending) => file + ending), file.replace(/\.([cm]?)js(x?)$/, '.$1ts$2')].find((each) => sources.hasFile(each));
+    return [...endings.map((ending) => file + ending), file.replace(/\.([cm]?)js(x?)$/, '.$1ts$2')].find((each) =>
+      sources.hasFile(each),
+    );
   };
   const names = textsOf(specifier).map((name) => name.replace(/^(?:node:|npm:|file:\/\/(?:\/(?=\w:))?)/, '').replace(/\?.*/, ''));
   const found = names.map(find).filter((file) => file !== undefined);
@@ -66,23 +74,39 @@ export function importModule(machine: Machine, specifier: Value, from: Value = o
   return machine.each(union(names), (atom) => {
     const name = atomText(atom);
     if (name.endsWith('.json')) return importFile(machine, name);
-    if (builtIn.test(name) || harmless.test(name)) return library(name.replace(/^bun$/, 'Bun').replace(/\/(?:posix|strict)$/, '').replace('/', '.'));
+    if (builtIn.test(name) || harmless.test(name))
+      return library(
+        name
+          .replace(/^bun$/, 'Bun')
+          .replace(/\/(?:posix|strict)$/, '')
+          .replace('/', '.'),
+      );
     if (name === 'fs-extra') return library('fs');
     if (hasHole(name)) return unreadImport(machine, 'it imports a file that is known only at run time');
-    if (!isFile(name)) return unreadImport(machine, `it uses the package ${name.split('/', name.startsWith('@') ? 2 : 1).join('/')}, which is not read`);
-    return machine.when(machine.process.catchers > 0 ? undefined : false, () => fail(machine, 'Error'), () => unreadImport(machine, 'a file that it imports is missing'));
+    if (!isFile(name))
+      return unreadImport(
+        machine,
+        `it uses the package ${name.split('/', name.startsWith('@') ? 2 : 1).join('/')}, which is not read`,
+      );
+    return machine.when(
+      machine.process.catchers > 0 ? undefined : false,
+      () => fail(machine, 'Error'),
+      () => unreadImport(machine, 'a file that it imports is missing'),
+    );
   });
 }
 
-export const requireFrom = (from: Value): Value => builtin((machine, [name]) => importModule(machine, name, oneText(from).replace(/^file:\/\//, '')));
+export const requireFrom = (from: Value): Value =>
+  builtin((machine, [name]) => importModule(machine, name, oneText(from).replace(/^file:\/\//, '')));
 
-export const defaultExport: Operation = (machine, [module]) => map(module, (atom) => {
-  const own = is(atom, 'thing') ? readMember(machine, atom, 'default') : undefined;
-  return isTagged(atom, 'module') ? own : own ?? atom;
-});
+export const defaultExport: Operation = (machine, [module]) =>
+  map(module, (atom) => {
+    const own = is(atom, 'thing') ? readMember(machine, atom, 'default') : undefined;
+    return isTagged(atom, 'module') ? own : (own ?? atom);
+  });
 
 export const exportAll: Operation = (_, [module, other]) => {
   const own = module as Thing;
-  own.parents = [...own.parents ?? [], other];
+  own.parents = [...(own.parents ?? []), other];
   return undefined;
 };

@@ -19,8 +19,13 @@ export const isTypeScript = ({ file }: Source): boolean => /\.[cm]?tsx?$/.test(f
 
 export function parseJavaScript(source: Source): File {
   return (require('@babel/parser') as typeof import('@babel/parser')).parse(source.text, {
-    sourceType: 'module', strictMode: false, errorRecovery: true, attachComment: false, allowReturnOutsideFunction: true,
-    allowUndeclaredExports: true, plugins: isTypeScript(source) ? ['typescript', 'decorators-legacy'] : [],
+    sourceType: 'module',
+    strictMode: false,
+    errorRecovery: true,
+    attachComment: false,
+    allowReturnOutsideFunction: true,
+    allowUndeclaredExports: true,
+    plugins: isTypeScript(source) ? ['typescript', 'decorators-legacy'] : [],
   });
 }
 
@@ -29,7 +34,9 @@ function lowerFile(source: Source): Node {
     return lowerStatements(parseJavaScript(source).program.body);
   } catch (error) {
     const start = (error as { pos?: number }).pos;
-    return start === undefined ? unreadable('its code is nested too deeply') : located(unreadable('its JavaScript cannot be parsed'), { start, end: start + 1 });
+    return start === undefined
+      ? unreadable('its code is nested too deeply')
+      : located(unreadable('its JavaScript cannot be parsed'), { start, end: start + 1 });
   }
 }
 
@@ -44,7 +51,10 @@ function run(machine: Machine, source: Source): Value {
 }
 
 function main(machine: Machine, source: Source): Value {
-  const status = machine.catching(({ how }) => how === 'exit' && machine.process.atExit.length > 0, () => run(machine, source));
+  const status = machine.catching(
+    ({ how }) => how === 'exit' && machine.process.atExit.length > 0,
+    () => run(machine, source),
+  );
   machine.store.write(exitCode(machine), status);
   for (const listener of machine.process.atExit) invoke(machine, listener, status);
   return exitCode(machine).value;

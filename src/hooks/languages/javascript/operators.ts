@@ -1,41 +1,60 @@
 // JavaScript's operators, and the syntax that needs help at run time.
 import { invoke, readMember } from '../../flow/calls';
-import { readVariable } from '../../flow/evaluate';
 import type { Operation } from '../../flow/form';
 import { arithmetic, compare, contains, equals, isNullish, isOrder, toNumber } from '../../flow/operators';
 import { ANY, NUMBER, POSITIVE, SETTING } from '../../flow/text';
-import { append, create, elementsOf, newRecord, shapeOf } from '../../flow/things';
+import { create, elementsOf, newRecord, shapeOf } from '../../flow/things';
 import {
-  type Atom, concat, EITHER, fromTruth, is, isPrimitive, map, map2, not, NOTHING, optionsOf, TEXT, type Thing, unknown, type Value,
+  type Atom, concat, EITHER, fromTruth, is, isPrimitive, map, map2, not, optionsOf, TEXT, type Thing, unknown, type Value,
 } from '../../flow/values';
 
 const isTextual = (atom: Atom): boolean => typeof atom === 'string' || (is(atom, 'thing') && shapeOf(atom).fields.has(TEXT));
 
 function descendsFrom(atom: Atom, type: Value): boolean {
-  return is(atom, 'thing') && (atom.parents ?? []).some((parent) => parent === type || optionsOf(parent).some((each) => descendsFrom(each, type)));
+  return (
+    is(atom, 'thing') &&
+    (atom.parents ?? []).some((parent) => parent === type || optionsOf(parent).some((each) => descendsFrom(each, type)))
+  );
 }
 
 export function binary(operator: string): Operation {
   switch (operator) {
-    case '===': case '!==': case '==': case '!=': return (machine, [a, b]) => map2(a, b, (x, y) => {
-      const same = is(x, 'thing') && is(y, 'thing') ? x === y : operator.length === 2 && isNullish(y) ? isNullish(x) : equals(machine, x, y);
-      return fromTruth(operator.startsWith('=') ? same : not(same));
-    });
-    case '+': return (machine, [a, b]) => map2(a, b, (x, y) => (isTextual(x) || isTextual(y) ? concat(x, y) : arithmetic(machine, '+', x, y)));
-    case 'in': return (machine, [key, object]) => contains(machine, object, key);
-    case 'instanceof': return (_, [value, type]) => map(value, (atom) => {
-      if (isPrimitive(atom)) return false;
-      return is(type, 'thing') && is(atom, 'thing') ? descendsFrom(atom, type) : EITHER;
-    });
-    default: return (machine, [a, b]) => (isOrder(operator) ? compare(operator, a, b) : arithmetic(machine, operator, a, b));
+    case '===':
+    case '!==':
+    case '==':
+    case '!=':
+      return (machine, [a, b]) =>
+        map2(a, b, (x, y) => {
+          const same =
+            is(x, 'thing') && is(y, 'thing')
+              ? x === y
+              : operator.length === 2 && isNullish(y)
+                ? isNullish(x)
+                : equals(machine, x, y);
+          return fromTruth(operator.startsWith('=') ? same : not(same));
+        });
+    case '+':
+      return (machine, [a, b]) =>
+        map2(a, b, (x, y) => (isTextual(x) || isTextual(y) ? concat(x, y) : arithmetic(machine, '+', x, y)));
+    case 'in':
+      return (machine, [key, object]) => contains(machine, object, key);
+    case 'instanceof':
+      return (_, [value, type]) =>
+        map(value, (atom) => {
+          if (isPrimitive(atom)) return false;
+          return is(type, 'thing') && is(atom, 'thing') ? descendsFrom(atom, type) : EITHER;
+        });
+    default:
+      return (machine, [a, b]) => (isOrder(operator) ? compare(operator, a, b) : arithmetic(machine, operator, a, b));
   }
 }
 
-export const typeOf: Operation = (_, [value]) => map(value, (atom) => {
-  if (isPrimitive(atom)) return atom === SETTING ? ANY : typeof atom;
-  if (is(atom, 'unknown')) return atom.hole === NUMBER || atom.hole === POSITIVE ? 'number' : ANY;
-  return is(atom, 'thing') ? (atom.tag === 'class' ? 'function' : 'object') : is(atom, 'library') ? ANY : 'function';
-});
+export const typeOf: Operation = (_, [value]) =>
+  map(value, (atom) => {
+    if (isPrimitive(atom)) return atom === SETTING ? ANY : typeof atom;
+    if (is(atom, 'unknown')) return atom.hole === NUMBER || atom.hole === POSITIVE ? 'number' : ANY;
+    return is(atom, 'thing') ? (atom.tag === 'class' ? 'function' : 'object') : is(atom, 'library') ? ANY : 'function';
+  });
 
 export const numeric: Operation = (_, [value]) => toNumber(value);
 export const template: Operation = (_, parts) => concat(...parts);
@@ -46,15 +65,15 @@ export const makeClass: Operation = (machine, [members, parent]) =>
   create(machine, 'class', { fields: shapeOf(members as Thing).fields }, parent === undefined ? [] : [parent]);
 
 /** `new`. A plain function sets up the object that it gets as `this`. */
-export const construct: Operation = (machine, [type, args]) => machine.each(type, (atom) => {
-  if (!is(atom, 'closure')) return invoke(machine, atom, ...elementsOf(args).items);
-  const self = create(machine, 'instance', {}, [readMember(machine, atom, 'prototype')]);
-  return invoke(machine, { ...atom, self }, ...elementsOf(args).items) ?? self;
-});
+export const construct: Operation = (machine, [type, args]) =>
+  machine.each(type, (atom) => {
+    if (!is(atom, 'closure')) return invoke(machine, atom, ...elementsOf(args).items);
+    const self = create(machine, 'instance', {}, [readMember(machine, atom, 'prototype')]);
+    return invoke(machine, { ...atom, self }, ...elementsOf(args).items) ?? self;
+  });
 
 /** Calls a parent class's member on the current object. */
 export const callParent: Operation = (machine, [parent, key, self, args]) => {
   const method = map(readMember(machine, parent, key), (atom) => (is(atom, 'closure') ? { ...atom, self } : atom));
   return invoke(machine, method, ...elementsOf(args).items);
 };
-

@@ -3,16 +3,18 @@ import { invoke } from '../../flow/calls';
 import { fail, mayFail } from '../../flow/control';
 import { parseJson } from '../../flow/json';
 import type { Language } from '../../flow/language';
-import {
-  argumentList, baseName, doesNothing, environment, extensionOf, folderOf, homeFolder, joinPath, prefixed, readFile, readStdin, resolveParts, returnsSelf,
-} from '../../flow/library';
+import { doesNothing, prefixed, returnsSelf } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { exists, realPath, resolvePath } from '../../flow/paths';
 import { blameStatus, exit, streamOf, toStatus, write } from '../../flow/process';
+import {
+  argumentList, baseName, environment, extensionOf, folderOf, homeFolder, joinPath, readFile, readStdin, resolveParts,
+} from '../../flow/system';
 import { ANY, hasHole, NUMBER, SOME } from '../../flow/text';
 import { field, newList, newRecord, sizeOf, wrapText, writeKey } from '../../flow/things';
 import {
-  concat, derived, EITHER, fromTruth, is, library, map, mapText, type Native, oneText, separated, TEXT, textOf, type Thing, unknown, type Value, valueCell,
+  concat, derived, EITHER, fromTruth, is, library, map, mapText, type Native, oneText, separated, TEXT, textOf, type Thing,
+  unknown, type Value, valueCell,
 } from '../../flow/values';
 import { childStatus } from './children';
 import { schedule, streamText, turns } from './events';
@@ -20,8 +22,10 @@ import { importModule, ownFile, requireFrom } from './imports';
 
 export const exitCode = (machine: Machine): ReturnType<typeof valueCell> => machine.process.slot('exitCode', () => valueCell(0));
 
-const log = (descriptor: number): Native => (machine, args) =>
-  write(machine, streamOf(machine, descriptor), concat(separated(args[0] === '%s' ? args.slice(1) : args, ' '), '\n'));
+const log =
+  (descriptor: number): Native =>
+  (machine, args) =>
+    write(machine, streamOf(machine, descriptor), concat(separated(args[0] === '%s' ? args.slice(1) : args, ' '), '\n'));
 
 function writeTo(machine: Machine, target: Value, text: Value): undefined {
   const name = is(target, 'library') ? target.name : target;
@@ -29,12 +33,14 @@ function writeTo(machine: Machine, target: Value, text: Value): undefined {
   return descriptor && write(machine, streamOf(machine, descriptor), textOf(text));
 }
 
-const writer = (descriptor: number): Native => (machine, [text, ...rest]) => {
-  if (text !== undefined) writeTo(machine, descriptor, text);
-  const callback = rest.find((each) => is(each, 'closure') || is(each, 'builtin'));
-  if (callback) invoke(machine, callback);
-  return true;
-};
+const writer =
+  (descriptor: number): Native =>
+  (machine, [text, ...rest]) => {
+    if (text !== undefined) writeTo(machine, descriptor, text);
+    const callback = rest.find((each) => is(each, 'closure') || is(each, 'builtin'));
+    if (callback) invoke(machine, callback);
+    return true;
+  };
 
 const toUrl = (machine: Machine, file: Value): Value => {
   const href = concat('file://', file);
@@ -52,7 +58,8 @@ const needsFile: Native = (machine, [name]) => {
 const fromServer: Native = (machine, args) => {
   mayFail(machine, 'Error');
   const response = unknown(machine.blind('its answer comes from a server'));
-  for (const callback of args) if (is(callback, 'closure')) schedule(machine, turns.child, () => invoke(machine, callback, response));
+  for (const callback of args)
+    if (is(callback, 'closure')) schedule(machine, turns.child, () => invoke(machine, callback, response));
   return response;
 };
 
@@ -74,9 +81,15 @@ export const systemFunctions = (): Record<string, Native> => ({
       return sizeOf(text);
     },
     'fs.openSync': (_, [name]) => (name === '/dev/stdin' ? 0 : derived()),
-    'process.exit Deno.exit': (machine, [status]) => exit(machine, map(status, (atom) => atom ?? exitCode(machine).value)),
-    'process.exitCode=': (machine, [status]) => void machine.store.write(exitCode(machine), blameStatus(machine, toStatus(machine, status ?? 0))),
-    'process.on process.once': (machine, [event, listener]) => void ((event === 'exit' || event === 'beforeExit') && machine.process.atExit.push(listener)),
+    'process.exit Deno.exit': (machine, [status]) =>
+      exit(
+        machine,
+        map(status, (atom) => atom ?? exitCode(machine).value),
+      ),
+    'process.exitCode=': (machine, [status]) =>
+      void machine.store.write(exitCode(machine), blameStatus(machine, toStatus(machine, status ?? 0))),
+    'process.on process.once': (machine, [event, listener]) =>
+      void ((event === 'exit' || event === 'beforeExit') && machine.process.atExit.push(listener)),
     'process.stdout.on process.stderr.on': doesNothing,
     'process.cwd Deno.cwd': (machine) => machine.process.cwd.value,
     'process.chdir': (machine, [folder]) => void machine.store.write(machine.process.cwd, resolvePath(machine, folder)),
@@ -87,11 +100,14 @@ export const systemFunctions = (): Record<string, Native> => ({
     require: (machine, [name]) => importModule(machine, name),
     'require.resolve': (machine, [name]) => resolvePath(machine, name, folderOf(machine, ownFile(machine))),
     'module.createRequire': (_, [from]) => requireFrom(textOf(from)),
-    'util.promisify': (_, [target]) => (is(target, 'library') && target.name.startsWith('child_process') ? library(`${target.name}.promised`) : target),
+    'util.promisify': (_, [target]) =>
+      is(target, 'library') && target.name.startsWith('child_process') ? library(`${target.name}.promised`) : target,
     'url.fileURLToPath': (_, [url]) => fromUrl(url),
     'url.pathToFileURL': (machine, [file]) => toUrl(machine, resolvePath(machine, file)),
-    'URL url.URL': (machine, [name, base]) => (oneText(base ?? name).startsWith('file:')
-      ? toUrl(machine, resolvePath(machine, fromUrl(name), folderOf(machine, fromUrl(base ?? name)))) : derived(name)),
+    'URL url.URL': (machine, [name, base]) =>
+      oneText(base ?? name).startsWith('file:')
+        ? toUrl(machine, resolvePath(machine, fromUrl(name), folderOf(machine, fromUrl(base ?? name))))
+        : derived(name),
     'url.toString': (_, __, { self }) => textOf(self),
     'eval Function worker_threads.Worker': (machine) => machine.giveUp('it runs code that is built at run time'),
     'fetch http.request https.request http.get https.get net.connect net.createConnection axios axios.post axios.get': fromServer,
@@ -99,7 +115,8 @@ export const systemFunctions = (): Record<string, Native> => ({
     'stream.consumers.json': (machine, [stream]) => parseJson(machine, streamText(machine, stream), 'SyntaxError'),
     Response: (machine, [body]) => wrapText(machine, 'body', streamText(machine, body)),
     'Bun.file': (machine, [name]) => wrapText(machine, 'body', readFile(machine, name, 'Error')),
-    'body.text stream.text': (machine, _, { self }) => (is(self, 'thing') && self.tag === 'body' ? textOf(self) : streamText(machine, self)),
+    'body.text stream.text': (machine, _, { self }) =>
+      is(self, 'thing') && self.tag === 'body' ? textOf(self) : streamText(machine, self),
     'body.json': (machine, _, { self }) => parseJson(machine, self, 'SyntaxError'),
     'stream.getReader': returnsSelf,
     'stream.read': (machine, _, { self }) => {
@@ -114,7 +131,8 @@ export const systemFunctions = (): Record<string, Native> => ({
       const callback = rest.find((each) => is(each, 'closure'));
       return callback ? invoke(machine, callback, null, text) : text;
     },
-    'existsSync pathExists': (machine, [name]) => map(name, (atom) => atom !== undefined && atom !== null && fromTruth(exists(machine, fromUrl(atom)))),
+    'existsSync pathExists': (machine, [name]) =>
+      map(name, (atom) => atom !== undefined && atom !== null && fromTruth(exists(machine, fromUrl(atom)))),
     'accessSync access statSync stat lstatSync lstat readdirSync readdir': needsFile,
     'realpathSync realpath realpathSync.native': (machine, [name]) => realPath(machine, name),
   }),
@@ -125,7 +143,8 @@ export const systemFunctions = (): Record<string, Native> => ({
     dirname: (machine, [name]) => folderOf(machine, name),
     basename: (machine, [name, end]) => baseName(machine, name, end),
     extname: (machine, [name]) => extensionOf(machine, name),
-    isAbsolute: (machine, [name]) => mapText(name, (text) => (hasHole(text[0] ?? '') ? EITHER : machine.sources.path.isAbsolute(text))),
+    isAbsolute: (machine, [name]) =>
+      mapText(name, (text) => (hasHole(text[0] ?? '') ? EITHER : machine.sources.path.isAbsolute(text))),
     relative: () => ANY,
   }),
 });
@@ -136,24 +155,39 @@ const argv = (machine: Machine): Value => argumentList(machine, ['node']);
 const size = (_: Machine, self: Value): Value => sizeOf(self);
 
 export const constants: Language['constants'] = {
-  __dirname: ownFolder, 'import.meta.dirname': ownFolder, 'import.meta.dir': ownFolder,
-  __filename: ownFile, 'import.meta.filename': ownFile, 'import.meta.path': ownFile,
+  __dirname: ownFolder,
+  'import.meta.dirname': ownFolder,
+  'import.meta.dir': ownFolder,
+  __filename: ownFile,
+  'import.meta.filename': ownFile,
+  'import.meta.path': ownFile,
   'import.meta.url': (machine) => concat('file://', ownFile(machine)),
   'import.meta.main': isEntry,
   'require.main': (machine) => machine.process.slot('main', () => undefined),
-  globalThis: () => library(''), global: () => library(''),
-  'process.argv': argv, 'Bun.argv': argv,
+  globalThis: () => library(''),
+  global: () => library(''),
+  'process.argv': argv,
+  'Bun.argv': argv,
   'Deno.args': (machine) => newList(machine, machine.process.argv.slice(1)),
-  'process.env': environment, 'Bun.env': environment,
-  'process.execPath': () => 'node', 'process.argv0': () => 'node',
+  'process.env': environment,
+  'Bun.env': environment,
+  'process.execPath': () => 'node',
+  'process.argv0': () => 'node',
   'process.platform': (machine) => machine.invocation.platform,
   'process.pid': () => unknown(NUMBER),
   'process.exitCode': (machine) => exitCode(machine).value,
-  'process.stdin.fd': () => 0, 'process.stdout.fd': () => 1, 'process.stderr.fd': () => 2,
-  'process.stdin.isTTY': () => undefined, 'process.stdin.readableEnded': () => false, 'process.stdin.destroyed': () => false,
+  'process.stdin.fd': () => 0,
+  'process.stdout.fd': () => 1,
+  'process.stderr.fd': () => 2,
+  'process.stdin.isTTY': () => undefined,
+  'process.stdin.readableEnded': () => false,
+  'process.stdin.destroyed': () => false,
   'Deno.stdin.readable': (machine) => wrapText(machine, 'stream', readStdin(machine)),
   'path.sep': (machine) => machine.sources.path.sep,
   'os.EOL': () => '\n',
-  'string.length': size, 'list.length': size, 'list.size': size,
-  'child.exited': childStatus, 'child.exitCode': childStatus,
+  'string.length': size,
+  'list.length': size,
+  'list.size': size,
+  'child.exited': childStatus,
+  'child.exitCode': childStatus,
 };

@@ -15,7 +15,17 @@ export type Filter =
   | { kind: 'define'; name: string; body: Filter; rest: Filter }
   | { kind: 'call'; name: string; args: Filter[] };
 
-const levels = [['|'], [','], ['//'], ['=', '|=', '+=', '-=', '//='], ['or'], ['and'], ['==', '!=', '<', '<=', '>', '>='], ['+', '-'], ['*', '/', '%']];
+const levels = [
+  ['|'],
+  [','],
+  ['//'],
+  ['=', '|=', '+=', '-=', '//='],
+  ['or'],
+  ['and'],
+  ['==', '!=', '<', '<=', '>', '>='],
+  ['+', '-'],
+  ['*', '/', '%'],
+];
 const token = /(?:\s|#.*)*(\.?[$@]?[A-Za-z_][\w]*|\d+(?:\.\d+)?|\/\/=?|[|+\-=!<>]=|\.\.|[^\s#]|$)/y;
 const input: Filter = { kind: 'input' };
 const literal = (value: string | number | boolean | null): Filter => ({ kind: 'literal', value });
@@ -55,7 +65,8 @@ class Parser {
     const operators = levels[level];
     if (!operators) return this.term();
     let left = this.expression(level + 1);
-    while (operators.includes(this.peek())) left = { kind: 'binary', operator: this.next(), left, right: this.expression(level + 1) };
+    while (operators.includes(this.peek()))
+      left = { kind: 'binary', operator: this.next(), left, right: this.expression(level + 1) };
     return left;
   }
 
@@ -128,7 +139,8 @@ class Parser {
   private arguments(): Filter[] {
     const args: Filter[] = [];
     if (!this.accept('(')) return args;
-    do args.push(this.expression()); while (this.accept(';'));
+    do args.push(this.expression());
+    while (this.accept(';'));
     this.expect(')');
     return args;
   }
@@ -137,21 +149,33 @@ class Parser {
     if (/^\.\w/.test(this.peek())) return input;
     const text = this.next();
     switch (text) {
-      case '.': return this.accept('"') ? { kind: 'index', of: input, key: this.text() } : input;
-      case '..': return opaque();
-      case '"': return this.text();
-      case '(': return this.closedBy(')');
-      case '[': return { kind: 'array', items: this.accept(']') ? undefined : this.closedBy(']') };
-      case '{': return this.object();
-      case '-': return { kind: 'binary', operator: '-', left: literal(0), right: this.postfix() };
-      case 'if': return this.conditional();
-      case 'true': case 'false': case 'null': return literal(JSON.parse(text) as boolean | null);
+      case '.':
+        return this.accept('"') ? { kind: 'index', of: input, key: this.text() } : input;
+      case '..':
+        return opaque();
+      case '"':
+        return this.text();
+      case '(':
+        return this.closedBy(')');
+      case '[':
+        return { kind: 'array', items: this.accept(']') ? undefined : this.closedBy(']') };
+      case '{':
+        return this.object();
+      case '-':
+        return { kind: 'binary', operator: '-', left: literal(0), right: this.postfix() };
+      case 'if':
+        return this.conditional();
+      case 'true':
+      case 'false':
+      case 'null':
+        return literal(JSON.parse(text) as boolean | null);
       case 'try': {
         const body = this.postfix();
         if (this.accept('catch')) this.postfix();
         return body;
       }
-      case 'reduce': case 'foreach': {
+      case 'reduce':
+      case 'foreach': {
         const source = this.postfix();
         this.expect('as');
         this.primary();

@@ -28,7 +28,7 @@ export const jq: Program = (machine, start) => {
   const has = (...names: string[]): boolean => names.some((name) => given.has(name));
   const programFile = given.get('f') ?? given.get('from-file');
   const loaded = programFile === undefined ? undefined : machine.sources.load(oneText(locate(machine, programFile, start.cwd)));
-  const code = loaded === undefined ? operands.shift() ?? '.' : typeof loaded === 'string' ? '?' : loaded.text;
+  const code = loaded === undefined ? (operands.shift() ?? '.') : typeof loaded === 'string' ? '?' : loaded.text;
   const stdin = has('n', 'null-input') ? 'null' : inputOf(machine, start, has('args', 'jsonargs') ? [] : operands);
 
   const toInput = (text: string): Value => {
@@ -38,16 +38,25 @@ export const jq: Program = (machine, start) => {
     return has('s', 'slurp') ? (is(value, 'unknown') ? value : newList(machine, value === NOTHING ? [] : [value])) : value;
   };
   const show = (atom: Value): Value =>
-    concat(has('r', 'j', 'raw-output') ? asText(machine, atom) : stringify(machine, atom, !has('c', 'compact-output')), has('j') ? '' : '\n');
+    concat(
+      has('r', 'j', 'raw-output') ? asText(machine, atom) : stringify(machine, atom, !has('c', 'compact-output')),
+      has('j') ? '' : '\n',
+    );
 
-  return machine.each(textOf(code), (source) => machine.each(stdin, (text) => {
-    const filter = parseJq(atomText(source));
-    if (!filter) return runUnread(machine, start, 'one of its jq programs cannot be read');
-    const input = toInput(atomText(text));
-    if (input === NOTHING) return atomText(text).trim() === '' ? Number(has('e', 'exit-status')) * 4 : 5;
-    const outputs = runAll({ machine, variables, functions: new Map() }, filter, input);
-    write(machine, start.streams.get(1), concat(...outputs.map((output) => map(output, (atom) => (atom === undefined ? '' : show(atom))))));
-    const truth = has('e', 'exit-status') ? jqTruth(outputs.at(-1)) : true;
-    return union([truth === false ? NOTHING : 0, truth === true && !is(input, 'unknown') ? NOTHING : 1]);
-  }));
+  return machine.each(textOf(code), (source) =>
+    machine.each(stdin, (text) => {
+      const filter = parseJq(atomText(source));
+      if (!filter) return runUnread(machine, start, 'one of its jq programs cannot be read');
+      const input = toInput(atomText(text));
+      if (input === NOTHING) return atomText(text).trim() === '' ? Number(has('e', 'exit-status')) * 4 : 5;
+      const outputs = runAll({ machine, variables, functions: new Map() }, filter, input);
+      write(
+        machine,
+        start.streams.get(1),
+        concat(...outputs.map((output) => map(output, (atom) => (atom === undefined ? '' : show(atom))))),
+      );
+      const truth = has('e', 'exit-status') ? jqTruth(outputs.at(-1)) : true;
+      return union([truth === false ? NOTHING : 0, truth === true && !is(input, 'unknown') ? NOTHING : 1]);
+    }),
+  );
 };

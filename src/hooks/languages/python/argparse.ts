@@ -8,7 +8,11 @@ import { derived, is, library, type Native, NOTHING, oneText, type Thing, type V
 import { systemExit } from './system';
 
 const newParser = (machine: Machine): Thing =>
-  newRecord(machine, { options: newList(machine, []), defaults: newRecord(machine, {}), commands: newRecord(machine, {}) }, 'parser');
+  newRecord(
+    machine,
+    { options: newList(machine, []), defaults: newRecord(machine, {}), commands: newRecord(machine, {}) },
+    'parser',
+  );
 
 function reject(machine: Machine): Value {
   const exit = systemExit(machine, 2);
@@ -20,41 +24,64 @@ function reject(machine: Machine): Value {
 function parse(machine: Machine, parser: Value, words: string[], result: Thing): string[] | undefined {
   const options = elementsOf(field(parser, 'options')).items.map((option) => {
     const names = elementsOf(field(option, '<names>')).items.map(oneText);
-    const name = oneText(field(option, 'dest') ?? names.find((each) => each.startsWith('--')) ?? names[0]).replace(/^-+/, '').replaceAll('-', '_');
+    const name = oneText(field(option, 'dest') ?? names.find((each) => each.startsWith('--')) ?? names[0])
+      .replace(/^-+/, '')
+      .replaceAll('-', '_');
     return { names, name, isFlag: names[0]?.startsWith('-'), setting: (key: string): Value => field(option, key) };
   });
   const set = (name: string, value: Value): void => writeKey(machine, result, name, value);
-  for (const { name, setting } of options) set(name, setting('default') ?? ({ store_true: false, store_false: true } as Record<string, Value>)[oneText(setting('action'))] ?? null);
+  for (const { name, setting } of options)
+    set(
+      name,
+      setting('default') ?? ({ store_true: false, store_false: true } as Record<string, Value>)[oneText(setting('action'))] ?? null,
+    );
   shapeOf(field(parser, 'defaults') as Thing).fields.forEach((value, name) => set(name, value));
 
   const waiting = new Set(options.filter(({ isFlag, setting }) => !isFlag || setting('required') === true));
   const leftover: string[] = [];
   for (const queue = words.flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : [word])); queue.length > 0;) {
     const word = queue.shift()!;
-    const option = word.startsWith('-') ? options.find(({ names }) => names.some((each) => each.startsWith(word))) : [...waiting].find(({ isFlag }) => !isFlag);
+    const option = word.startsWith('-')
+      ? options.find(({ names }) => names.some((each) => each.startsWith(word)))
+      : [...waiting].find(({ isFlag }) => !isFlag);
     const command = option ? undefined : field(field(parser, 'commands'), word);
     if (command) {
       set(oneText(field(parser, 'dest') ?? ''), word);
       return parse(machine, command, queue, result);
     }
     if (!option) leftover.push(word);
-    else if (!option.isFlag) set(option.name, option.setting('nargs') === undefined || option.setting('nargs') === '?' ? word : newList(machine, [word, ...queue.splice(0)]));
-    else set(option.name, option.setting('action') === undefined ? queue.shift() : option.setting('const') ?? option.setting('action') !== 'store_false');
+    else if (!option.isFlag)
+      set(
+        option.name,
+        option.setting('nargs') === undefined || option.setting('nargs') === '?'
+          ? word
+          : newList(machine, [word, ...queue.splice(0)]),
+      );
+    else
+      set(
+        option.name,
+        option.setting('action') === undefined
+          ? queue.shift()
+          : (option.setting('const') ?? option.setting('action') !== 'store_false'),
+      );
     if (option) waiting.delete(option);
   }
   return [...waiting].some(({ isFlag, setting }) => isFlag === true || setting('nargs') === undefined) ? undefined : leftover;
 }
 
-const parseArguments = (tolerant: boolean): Native => (machine, [argv], { self }) => {
-  const given = argv ?? undefined;
-  const { items, rest } = elementsOf(given ?? libraryMember(machine, library('sys'), 'argv'));
-  const words = items.slice(given ? 0 : 1).map(oneText);
-  if (rest !== NOTHING || words.some(hasHole) || is(given, 'union') || shapeOf(field(self, 'options') as Thing).rest !== NOTHING) return derived();
-  const result = create(machine, 'instance');
-  const leftover = parse(machine, self, words, result);
-  if (!leftover || (leftover.length > 0 && !tolerant)) return reject(machine);
-  return tolerant ? newList(machine, [result, newList(machine, leftover)]) : result;
-};
+const parseArguments =
+  (tolerant: boolean): Native =>
+  (machine, [argv], { self }) => {
+    const given = argv ?? undefined;
+    const { items, rest } = elementsOf(given ?? libraryMember(machine, library('sys'), 'argv'));
+    const words = items.slice(given ? 0 : 1).map(oneText);
+    if (rest !== NOTHING || words.some(hasHole) || is(given, 'union') || shapeOf(field(self, 'options') as Thing).rest !== NOTHING)
+      return derived();
+    const result = create(machine, 'instance');
+    const leftover = parse(machine, self, words, result);
+    if (!leftover || (leftover.length > 0 && !tolerant)) return reject(machine);
+    return tolerant ? newList(machine, [result, newList(machine, leftover)]) : result;
+  };
 
 export const argparseFunctions = (): Record<string, Native> => ({
   'argparse.ArgumentParser': (machine, _, { named }) => (named.has('parents') ? derived() : newParser(machine)),
@@ -73,7 +100,8 @@ export const argparseFunctions = (): Record<string, Native> => ({
       writeKey(machine, field(self, 'commands') as Thing, name, parser);
       return parser;
     },
-    set_defaults: (machine, _, { self, named }) => void named.forEach((value, name) => writeKey(machine, field(self, 'defaults') as Thing, name, value)),
+    set_defaults: (machine, _, { self, named }) =>
+      void named.forEach((value, name) => writeKey(machine, field(self, 'defaults') as Thing, name, value)),
     parse_args: parseArguments(false),
     parse_known_args: parseArguments(true),
     error: reject,

@@ -1,62 +1,79 @@
-// Built-in functions, text, lists, dictionaries, JSON and regular expressions.
+// Built-in functions, text, lists, dictionaries and JSON.
 import { callValue, invoke, readMember, writeMember } from '../../flow/calls';
 import { forEach, mayFail } from '../../flow/control';
 import { parseJson, stringify } from '../../flow/json';
-import {
-  anyElement, collect, entriesOf, filterList, findMatch, firstElement, mapList, prefixed, push, replaceText, returnsFirst, returnsSelf, shuffled,
-  splitText, takeElement, textMethod, textTest,
-} from '../../flow/library';
+import { prefixed, replaceText, returnsFirst, returnsSelf, splitText, textMethod, textTest } from '../../flow/library';
+import { anyElement, collect, entriesOf, filterList, firstElement, mapList, push, shuffled, takeElement } from '../../flow/lists';
 import type { Machine } from '../../flow/machine';
 import { isNullish, toNumber, truthOf } from '../../flow/operators';
 import { compile, escapeRegex } from '../../flow/patterns';
 import { hasHole, NUMBER } from '../../flow/text';
 import {
-  append, assignFields, create, elementsOf, field, isList, isTagged, joinElements, newList, newRecord, reshape, shapeOf, sizeOf, writeKey,
+  append, assignFields, create, elementsOf, field, isList, joinElements, newList, reshape, shapeOf, sizeOf, writeKey,
 } from '../../flow/things';
 import {
-  builtin, type Call, concat, derived, filter, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf, type Thing,
-  union, unknown, type Value,
+  builtin, type Call, concat, derived, filter, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText,
+  optionsOf, textOf, type Thing, union, unknown, type Value,
 } from '../../flow/values';
+import { patterns } from './patterns';
 import { readAll } from './system';
-import { isInstance, iterable, toText } from './values';
+import { isInstance } from './types';
+import { iterable, toText } from './values';
 
-const orElse = (value: Value, fallback: Value): Value => map(value, (atom) => (atom === undefined ? fallback : atom));
+export const orElse = (value: Value, fallback: Value): Value => map(value, (atom) => (atom === undefined ? fallback : atom));
 
-const strip = (ends: 'start' | 'end' | 'both'): Native => textMethod((text, [characters]) => {
-  const isStripped = (character: string | undefined): boolean => character !== undefined && (characters?.includes(character) ?? /\s/.test(character));
-  let [start, end] = [0, text.length];
-  while (ends !== 'end' && isStripped(text[start])) start++;
-  while (ends !== 'start' && end > start && isStripped(text[end - 1])) end--;
-  return text.slice(start, end);
-});
+const strip = (ends: 'start' | 'end' | 'both'): Native =>
+  textMethod((text, [characters]) => {
+    const isStripped = (character: string | undefined): boolean =>
+      character !== undefined && (characters?.includes(character) ?? /\s/.test(character));
+    let [start, end] = [0, text.length];
+    while (ends !== 'end' && isStripped(text[start])) start++;
+    while (ends !== 'start' && end > start && isStripped(text[end - 1])) end--;
+    return text.slice(start, end);
+  });
 
-const formatText: Native = (_, args, { self, named }) => mapText(self, (template) => {
-  const queue = [...args];
-  return concat(...template.split(/(\{\{|\}\}|\{[^{}]*\})/).map((piece, index) => {
-    if (index % 2 === 0 || piece === '{{' || piece === '}}') return index % 2 ? piece[0] : piece;
-    const name = /\w*/.exec(piece.slice(1))![0];
-    return toText((name === '' ? queue.shift() : named.get(name) ?? args[Number(name)]) ?? derived());
-  }));
-});
+const formatText: Native = (_, args, { self, named }) =>
+  mapText(self, (template) => {
+    const queue = [...args];
+    return concat(
+      ...template.split(/(\{\{|\}\}|\{[^{}]*\})/).map((piece, index) => {
+        if (index % 2 === 0 || piece === '{{' || piece === '}}') return index % 2 ? piece[0] : piece;
+        const name = /\w*/.exec(piece.slice(1))![0];
+        return toText((name === '' ? queue.shift() : (named.get(name) ?? args[Number(name)])) ?? derived());
+      }),
+    );
+  });
 
-const text = (): Record<string, Native> => prefixed('string', {
-  'encode decode ljust rjust center': returnsSelf,
-  strip: strip('both'), lstrip: strip('start'), rstrip: strip('end'),
-  'lower casefold': textMethod((each) => each.toLowerCase()),
-  upper: textMethod((each) => each.toUpperCase()),
-  'title capitalize': textMethod((each) => each.charAt(0).toUpperCase() + each.slice(1)),
-  startswith: textTest((part) => `^${part}`),
-  endswith: textTest((part) => `${part}$`),
-  removeprefix: textMethod((each, [part = '']) => (each.startsWith(part) ? each.slice(part.length) : each)),
-  replace: (machine, [old, replacement], { self }) => replaceText(machine, compile(escapeRegex(oneText(old)), 'g'), self, replacement),
-  'split rsplit': (machine, [separator], { self }) => mapText(self, (each) => {
-    if (separator !== undefined && separator !== null) return splitText(machine, each, oneText(separator));
-    return each.trim() === '' ? newList(machine, []) : hasHole(each) ? newList(machine, [], holeFrom(each)) : splitText(machine, each.trim(), /\s+/);
-  }),
-  splitlines: (machine, _, { self }) => mapText(self, (each) => (hasHole(each) ? newList(machine, [], holeFrom(each)) : newList(machine, each.split('\n').filter(Boolean)))),
-  join: (_, [list], { self }) => joinElements(list, self),
-  format: formatText,
-});
+const text = (): Record<string, Native> =>
+  prefixed('string', {
+    'encode decode ljust rjust center': returnsSelf,
+    strip: strip('both'),
+    lstrip: strip('start'),
+    rstrip: strip('end'),
+    'lower casefold': textMethod((each) => each.toLowerCase()),
+    upper: textMethod((each) => each.toUpperCase()),
+    'title capitalize': textMethod((each) => each.charAt(0).toUpperCase() + each.slice(1)),
+    startswith: textTest((part) => `^${part}`),
+    endswith: textTest((part) => `${part}$`),
+    removeprefix: textMethod((each, [part = '']) => (each.startsWith(part) ? each.slice(part.length) : each)),
+    replace: (machine, [old, replacement], { self }) =>
+      replaceText(machine, compile(escapeRegex(oneText(old)), 'g'), self, replacement),
+    'split rsplit': (machine, [separator], { self }) =>
+      mapText(self, (each) => {
+        if (separator !== undefined && separator !== null) return splitText(machine, each, oneText(separator));
+        return each.trim() === ''
+          ? newList(machine, [])
+          : hasHole(each)
+            ? newList(machine, [], holeFrom(each))
+            : splitText(machine, each.trim(), /\s+/);
+      }),
+    splitlines: (machine, _, { self }) =>
+      mapText(self, (each) =>
+        hasHole(each) ? newList(machine, [], holeFrom(each)) : newList(machine, each.split('\n').filter(Boolean)),
+      ),
+    join: (_, [list], { self }) => joinElements(list, self),
+    format: formatText,
+  });
 
 function newDictionary(machine: Machine, [source]: Value[], { named }: Pick<Call, 'named'>): Thing {
   const record = create(machine, 'record');
@@ -70,7 +87,8 @@ const copyList: Native = (machine, [source], { self }) => {
   const { items, rest } = elementsOf(iterable(machine, [source ?? self], []));
   return newList(machine, items, rest);
 };
-const lookUp = (record: Value, key: Value): Value => map(key, (atom) => field(record, typeof atom === 'number' ? atom : oneText(atom)));
+export const lookUp = (record: Value, key: Value): Value =>
+  map(key, (atom) => field(record, typeof atom === 'number' ? atom : oneText(atom)));
 
 const collections = (): Record<string, Native> => ({
   ...prefixed('list', {
@@ -78,7 +96,8 @@ const collections = (): Record<string, Native> => ({
     'extend update': (machine, [more], { self }) => void append(machine, self as Thing, elementsOf(more)),
     insert: (machine, [, item], { self }) => void reshape(machine, self as Thing, { items: [item, ...elementsOf(self).items] }),
     pop: (machine, args, call) => takeElement(args[0] === 0 ? 'first' : 'last')(machine, args, call),
-    'remove discard clear': (machine, _, { self }) => void reshape(machine, self as Thing, { items: [], rest: union([...elementsOf(self).items, elementsOf(self).rest]) }),
+    'remove discard clear': (machine, _, { self }) =>
+      void reshape(machine, self as Thing, { items: [], rest: union([...elementsOf(self).items, elementsOf(self).rest]) }),
     copy: copyList,
   }),
   ...prefixed('record', {
@@ -102,33 +121,9 @@ const collections = (): Record<string, Native> => ({
   'unknown.get': (_, __, { self }) => derived(self),
 });
 
-function regexOf(pattern: Value, flags: Value, wrap = (source: string) => source): RegExp | undefined {
-  if (isTagged(pattern, 'regex')) return regexOf(field(pattern, 'pattern'), field(pattern, 'flags'), wrap);
-  if (flags !== undefined && typeof flags !== 'number') return undefined;
-  const letters = [[2, 'i'], [8, 'm'], [16, 's']] as const;
-  return (flags ?? 0) & 64 ? undefined : compile(wrap(oneText(pattern)), letters.map(([bit, letter]) => ((flags ?? 0) & bit ? letter : '')).join(''));
-}
-
-function patterns(): Record<string, Native> {
-  const finder = (wrap?: (source: string) => string): Native => (machine, [pattern, subject, flags], { named }) =>
-    findMatch(machine, regexOf(pattern, flags ?? named.get('flags'), wrap), subject, 'match');
-  const functions: Record<string, Native> = {
-    search: finder(), match: finder((source) => `^(?:${source})`), fullmatch: finder((source) => `^(?:${source})$`),
-    'findall finditer': (machine, [, subject]) => newList(machine, [], subject === '' ? NOTHING : derived()),
-    sub: (machine, [pattern, replacement, subject]) =>
-      replaceText(machine, typeof replacement === 'string' && !replacement.includes('\\') ? compile(oneText(pattern), 'g') : undefined, subject, replacement),
-  };
-  const methods = Object.entries(functions).map(([name, run]): [string, Native] => [name, (machine, args, call) => run(machine, [call.self, ...args], call)]);
-  return {
-    ...prefixed('re', functions),
-    ...prefixed('regex', Object.fromEntries(methods)),
-    're.compile': (machine, [pattern, flags], { named }) => newRecord(machine, { pattern, flags: flags ?? named.get('flags') }, 'regex'),
-    'match.group': (_, [key = 0], { self }) => orElse(lookUp(self, key), holeFrom()),
-  };
-}
-
 const isSpaced = (named: Call['named']): boolean => !named.has('separators');
-export const asRecord = (machine: Machine, value: Value): Value => map(value, (atom) => (is(atom, 'thing') ? create(machine, 'record', shapeOf(atom)) : atom));
+export const asRecord = (machine: Machine, value: Value): Value =>
+  map(value, (atom) => (is(atom, 'thing') ? create(machine, 'record', shapeOf(atom)) : atom));
 
 export const dataFunctions = (): Record<string, Native> => ({
   ...text(),
@@ -138,48 +133,72 @@ export const dataFunctions = (): Record<string, Native> => ({
     'json.loads orjson.loads': (machine, [source]) => parseJson(machine, source, 'JSONDecodeError'),
     'json.load': (machine, [file]) => parseJson(machine, readAll(machine, file), 'JSONDecodeError'),
     'json.dumps orjson.dumps': (machine, [value], { named }) => stringify(machine, value, isSpaced(named)),
-    'json.dump': (machine, [value, file], { named }) => invoke(machine, readMember(machine, file, 'write'), stringify(machine, value, isSpaced(named))),
+    'json.dump': (machine, [value, file], { named }) =>
+      invoke(machine, readMember(machine, file, 'write'), stringify(machine, value, isSpaced(named))),
     'str repr os.fspath': (_, [value = '']) => toText(value),
     'int float round abs': (machine, [value = 0]) => {
       if (optionsOf(value).some((atom) => typeof atom === 'string' && !isKnown(atom))) mayFail(machine, 'ValueError');
       return toNumber(value);
     },
     'sum time.time time.monotonic os.getpid': () => unknown(NUMBER),
-    'max min': (_, args, { named }) => union([...args.flatMap((arg) => (isList(arg) ? [...elementsOf(arg).items, elementsOf(arg).rest] : [arg])), named.has('default') ? named.get('default') : NOTHING, args.every(isList) ? derived() : NOTHING]),
+    'max min': (_, args, { named }) =>
+      union([
+        ...args.flatMap((arg) => (isList(arg) ? [...elementsOf(arg).items, elementsOf(arg).rest] : [arg])),
+        named.has('default') ? named.get('default') : NOTHING,
+        args.every(isList) ? derived() : NOTHING,
+      ]),
     bool: (machine, [value]) => fromTruth(truthOf(machine, value)),
     len: (_, [value]) => sizeOf(value),
     'list tuple set frozenset iter collections.deque': copyList,
     'sorted reversed': (machine, [list]) => shuffled(machine, list),
     'dict collections.OrderedDict': newDictionary,
     'types.SimpleNamespace argparse.Namespace': (machine, _, { named }) => create(machine, 'instance', { fields: named }),
-    'dataclasses.asdict vars instance._asdict instance.model_dump': (machine, [source], { self }) => asRecord(machine, source ?? self),
-    'dataclasses.field pydantic.Field': (machine, [value], { named }) => create(machine, 'field', { fields: new Map([['default', value], ...named]) }),
+    'dataclasses.asdict vars instance._asdict instance.model_dump': (machine, [source], { self }) =>
+      asRecord(machine, source ?? self),
+    'dataclasses.field pydantic.Field': (machine, [value], { named }) =>
+      create(machine, 'field', { fields: new Map([['default', value], ...named]) }),
     'copy.copy copy.deepcopy textwrap.dedent asyncio.run asyncio.wait_for types.MappingProxyType': returnsFirst,
     'class.model_validate class.parse_obj': (machine, [fields], { self }) =>
       callValue(machine, self, { args: [], named: is(fields, 'thing') ? shapeOf(fields).fields : new Map() }),
     'class.model_validate_json': (machine, [source], { self }) =>
       invoke(machine, readMember(machine, self, 'model_validate'), parseJson(machine, source, 'ValueError')),
     'functools.partial': (_, [target, ...first], { named }) =>
-      builtin((machine, args, call) => callValue(machine, target, { args: [...first, ...args], named: new Map([...named, ...call.named]) })),
+      builtin((machine, args, call) =>
+        callValue(machine, target, { args: [...first, ...args], named: new Map([...named, ...call.named]) }),
+      ),
     'shlex.quote': (_, [value]) => mapText(value, (each) => `'${each.replaceAll("'", "'\\''")}'`),
-    globals: (machine) => create(machine, 'record', { fields: new Map([...machine.scope.owner('').cells].map(([name, { value }]) => [name, value])) }),
+    globals: (machine) =>
+      create(machine, 'record', { fields: new Map([...machine.scope.owner('').cells].map(([name, { value }]) => [name, value])) }),
     'typing.cast': (_, [, value]) => value,
     range: (machine, [first, second]) => {
       const [start, end] = second === undefined ? [0, first] : [first, second];
       const isShort = typeof start === 'number' && typeof end === 'number' && end - start <= 4;
-      if (isShort) return newList(machine, Array.from({ length: end - start }, (_, index) => start + index));
+      if (isShort)
+        return newList(
+          machine,
+          Array.from({ length: end - start }, (_, index) => start + index),
+        );
       return newList(machine, typeof start === 'number' && typeof end === 'number' ? [start] : [], unknown(NUMBER));
     },
-    enumerate: (machine, [list]) => collect(machine, iterable(machine, [list], []), (item, _, add) => add(newList(machine, [unknown(NUMBER), item]))),
+    enumerate: (machine, [list]) =>
+      collect(machine, iterable(machine, [list], []), (item, _, add) => add(newList(machine, [unknown(NUMBER), item]))),
     map: (machine, [change, list]) => mapList(machine, list, change),
     filter: (machine, [test, list]) => filterList(machine, list, (item) => (test === null ? item : invoke(machine, test, item))),
     any: (machine, [list]) => fromTruth(anyElement(machine, list)),
     all: (machine, [list]) => fromTruth(not(anyElement(machine, list, false))),
-    next: (_, [list, ...fallback]) => map(list, (atom) => orElse(firstElement(atom, undefined), fallback.length > 0 ? fallback[0] : derived())),
+    next: (_, [list, ...fallback]) =>
+      map(list, (atom) => orElse(firstElement(atom, undefined), fallback.length > 0 ? fallback[0] : derived())),
     isinstance: (_, [value, type]) => fromTruth(isInstance(value, type)),
     callable: (_, [value]) => map(value, (atom) => fromTruth(not(isNullish(atom)))),
     getattr: (machine, [object, name, fallback]) => orElse(readMember(machine, object, textOf(name), true), fallback),
-    hasattr: (machine, [object, name]) => map(readMember(machine, object, name, true), (atom) => (is(atom, 'unknown') ? fromTruth(undefined) : atom !== undefined)),
-    'setattr object.__setattr__': (machine, [object, name, value]) => void writeMember(machine, filter(object, (atom) => is(atom, 'thing')), name, value),
+    hasattr: (machine, [object, name]) =>
+      map(readMember(machine, object, name, true), (atom) => (is(atom, 'unknown') ? fromTruth(undefined) : atom !== undefined)),
+    'setattr object.__setattr__': (machine, [object, name, value]) =>
+      void writeMember(
+        machine,
+        filter(object, (atom) => is(atom, 'thing')),
+        name,
+        value,
+      ),
   }),
 });

@@ -1,50 +1,45 @@
 // Lowers Python expressions.
+import { yieldValue } from '../../flow/calls';
 import {
-  type Argument, assign, block, choose, effect, type Entry, type FunctionNode, jump, listOf, literal, local, located, logical, member, negate, type Node,
-  type Parameter, pure, skip, type Target, unreadable, variable,
+  type Argument, assign, block, choose, effect, type Entry, type FunctionNode, jump, listOf, literal, local, located, logical,
+  member, negate, type Node, type Parameter, pure, skip, type Target, unreadable, variable,
 } from '../../flow/form';
 import { slice } from '../../flow/library';
+import { lowerString } from './strings';
 import { splitAt, type Syntax } from './tree';
-import { appendTo, binary, format, getItem, iterable, makeSuper, represent } from './values';
-import { yieldValue } from '../../flow/calls';
+import { appendTo, binary, format, getItem, iterable, makeSuper } from './values';
 
 export const PARENTS = '<parents>';
 export const SELF = '<self>';
 export const cannotParse = unreadable('its Python cannot be parsed');
 
-const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '', '\\': '\\', '"': '"', "'": "'" };
-const unescape = (text: string): string => text.replace(/\\(?:x([\da-f]{2})|u([\da-f]{4})|([^]))/gi, (match, byte?: string, unit?: string, letter?: string) =>
-  (letter ? escapes[letter] ?? match : String.fromCharCode(parseInt(byte ?? unit!, 16))));
-
-function lowerString(node: Syntax): Node {
-  const [opening = '', prefix = '', quote = ''] = /^(\w*)('''|"""|'|")/.exec(node.text) ?? [];
-  const plain = (from: number, to: number): Node => {
-    const raw = node.source.slice(from, to).replaceAll('\r\n', '\n');
-    const text = /f/i.test(prefix) ? raw.replace(/([{}])\1/g, '$1') : raw;
-    return literal(/r/i.test(prefix) ? text : unescape(text));
-  };
-  let position = node.span.start + opening.length;
-  const parts = node.children.filter(({ name }) => name === 'FormatReplacement').flatMap((part) => {
-    const before = plain(position, part.span.start);
-    position = part.span.end;
-    const value = lowerExpression(part.children[1]);
-    return [before, part.child('FormatConversion')?.text === '!r' ? pure(represent, value) : value];
-  });
-  const last = plain(position, node.span.end - quote.length);
-  return parts.length === 0 ? last : pure(format, ...parts, last);
-}
-
-const levels = [['or'], ['and'], ['not'], ['==', '!=', '<', '<=', '>', '>=', 'in', 'not in', 'is', 'is not'], ['|'], ['^'], ['&'], ['<<', '>>'], ['+', '-'], ['*', '/', '//', '%', '@'], ['**']];
+const levels = [
+  ['or'],
+  ['and'],
+  ['not'],
+  ['==', '!=', '<', '<=', '>', '>=', 'in', 'not in', 'is', 'is not'],
+  ['|'],
+  ['^'],
+  ['&'],
+  ['<<', '>>'],
+  ['+', '-'],
+  ['*', '/', '//', '%', '@'],
+  ['**'],
+];
 const operation = new Set(['BinaryExpression', 'ConditionalExpression', 'AwaitExpression']);
 
 /** The grammar lets `not` reach too far to the right, so operators are grouped again by Python's precedence. */
 function lowerOperators(root: Syntax): Node {
   const flatten = (node: Syntax): Syntax[] =>
-    (operation.has(node.name) || (node.name === 'UnaryExpression' && node.children[0]?.name === 'not') ? node.children.flatMap(flatten) : [node]);
+    operation.has(node.name) || (node.name === 'UnaryExpression' && node.children[0]?.name === 'not')
+      ? node.children.flatMap(flatten)
+      : [node];
   const tokens = flatten(root).filter(({ name }) => name !== 'await');
   let position = 0;
   const accept = (operators: string[]): string | undefined => {
-    const [first, second] = [tokens[position], tokens[position + 1]].map((token) => (token && token.span.end - token.span.start < 5 ? token.text : ''));
+    const [first, second] = [tokens[position], tokens[position + 1]].map((token) =>
+      token && token.span.end - token.span.start < 5 ? token.text : '',
+    );
     const found = [`${first} ${second}`, first!].find((each) => operators.includes(each));
     position += found?.split(' ').length ?? 0;
     return found;
@@ -75,9 +70,12 @@ function lowerOperators(root: Syntax): Node {
 
 function lowerArgument(nodes: Syntax[]): Argument {
   const [first, second, third] = nodes;
-  if (first?.name === '*' || first?.name === '**') return { value: lowerExpression(second), spread: first.name === '*' ? 'list' : 'record' };
+  if (first?.name === '*' || first?.name === '**')
+    return { value: lowerExpression(second), spread: first.name === '*' ? 'list' : 'record' };
   if (second?.name !== 'AssignOp') return { value: nodes.length === 1 ? lowerExpression(first) : cannotParse };
-  return second.text === '=' ? { name: first!.text, value: lowerExpression(third) } : { value: assign(local(first!.text), lowerExpression(third)) };
+  return second.text === '='
+    ? { name: first!.text, value: lowerExpression(third) }
+    : { value: assign(local(first!.text), lowerExpression(third)) };
 }
 
 /** One expression, or a tuple of several. */
@@ -92,13 +90,25 @@ export function lowerTarget(nodes: Syntax[], outer: ReadonlySet<string> = new Se
     const groups = splitAt(nodes, ',');
     const starred = groups.findIndex(([first]) => first!.name === '*');
     const parts = groups.flatMap((group, index) =>
-      (index === starred ? [] : [{ key: literal(starred >= 0 && index > starred ? index - groups.length : index), target: lowerTarget(group.slice(0, 1), outer) }]));
+      index === starred
+        ? []
+        : [
+            {
+              key: literal(starred >= 0 && index > starred ? index - groups.length : index),
+              target: lowerTarget(group.slice(0, 1), outer),
+            },
+          ],
+    );
     return { kind: 'unpack', from: 'list', parts, rest: starred < 0 ? undefined : lowerTarget(groups[starred]!.slice(1), outer) };
   }
   if (node.name === 'VariableName') return { kind: 'name', name: node.text, local: !outer.has(node.text) };
   if (node.name !== 'MemberExpression') return lowerTarget(node.inner, outer);
   const last = node.children.at(-1)!;
-  return { kind: 'member', object: lowerExpression(node.children[0]), key: last.name === 'Subscript' ? lowerList(last.inner) : literal(last.text) };
+  return {
+    kind: 'member',
+    object: lowerExpression(node.children[0]),
+    key: last.name === 'Subscript' ? lowerList(last.inner) : literal(last.text),
+  };
 }
 
 export function lowerParameters(list: Syntax | undefined): Parameter[] {
@@ -107,7 +117,15 @@ export function lowerParameters(list: Syntax | undefined): Parameter[] {
     const name = group.find((each) => each.name === 'VariableName');
     const star = group[0]!.text;
     const fallback = group.at(-2)?.name === 'AssignOp' ? lowerExpression(group.at(-1)) : undefined;
-    return name ? [{ target: local(name.text), fallback, collects: star === '*' ? 'list' : star === '**' ? 'record' : undefined } satisfies Parameter] : [];
+    return name
+      ? [
+          {
+            target: local(name.text),
+            fallback,
+            collects: star === '*' ? 'list' : star === '**' ? 'record' : undefined,
+          } satisfies Parameter,
+        ]
+      : [];
   });
 }
 
@@ -120,7 +138,9 @@ function lowerComprehension(nodes: Syntax[]): Node {
   const [head, ...rest] = clauses as [Syntax[], ...Syntax[][]];
   const result = variable('<result>');
   const isRecord = head[1]?.name === ':';
-  const add = isRecord ? assign({ kind: 'member', object: result, key: lowerExpression(head[0]) }, lowerExpression(head[2])) : effect(appendTo, [result, lowerArgument(head).value]);
+  const add = isRecord
+    ? assign({ kind: 'member', object: result, key: lowerExpression(head[0]) }, lowerExpression(head[2]))
+    : effect(appendTo, [result, lowerArgument(head).value]);
   const loops = rest.reduceRight((body, [keyword, ...parts]): Node => {
     if (keyword!.name === 'if') return choose(lowerList(parts), body);
     const [target, over] = splitAt(parts, 'in');
@@ -145,40 +165,76 @@ function lowerMember({ children }: Syntax): Node {
   if (!range) return pure(getItem, object, lowerList(last.inner));
   const colon = range.findIndex(({ name }) => name === ':');
   const bound = (node: Syntax | undefined): Node => (node && node.name !== ':' ? lowerExpression(node) : skip);
-  return effect((machine, [whole, start, end]) => slice(machine, whole, start, end), [object, bound(range[colon - 1]), bound(range[colon + 1])]);
+  return effect(
+    (machine, [whole, start, end]) => slice(machine, whole, start, end),
+    [object, bound(range[colon - 1]), bound(range[colon + 1])],
+  );
 }
 
 function lowerEntry([first, second, third]: Syntax[]): Entry {
   if (first!.name === '**') return { value: lowerExpression(second) };
-  return { key: lowerExpression(first), value: lowerExpression(third), at: { start: first!.span.start, end: (third ?? first)!.span.end } };
+  return {
+    key: lowerExpression(first),
+    value: lowerExpression(third),
+    at: { start: first!.span.start, end: (third ?? first)!.span.end },
+  };
 }
 
 export function lowerExpression(node: Syntax | undefined): Node {
   if (!node) return cannotParse;
   const { children } = node;
   switch (node.name) {
-    case 'VariableName': return variable(node.text);
-    case 'Number': return literal(Number(node.text.replaceAll('_', '')));
-    case 'Boolean': return literal(node.text === 'True');
-    case 'None': case 'Ellipsis': return literal(null);
-    case 'String': case 'FormatString': return lowerString(node);
-    case 'ContinuedString': return pure(format, ...children.map(lowerString));
-    case 'ParenthesizedExpression': return lowerList(node.inner);
-    case 'TupleExpression': case 'ArrayExpression': case 'SetExpression': return { kind: 'list', items: splitAt(node.inner, ',').map(lowerArgument) };
-    case 'DictionaryExpression': return { kind: 'record', entries: splitAt(node.inner, ',').map(lowerEntry) };
-    case 'ComprehensionExpression': case 'ArrayComprehensionExpression': case 'SetComprehensionExpression': case 'DictionaryComprehensionExpression':
+    case 'VariableName':
+      return variable(node.text);
+    case 'Number':
+      return literal(Number(node.text.replaceAll('_', '')));
+    case 'Boolean':
+      return literal(node.text === 'True');
+    case 'None':
+    case 'Ellipsis':
+      return literal(null);
+    case 'String':
+    case 'FormatString':
+      return lowerString(node);
+    case 'ContinuedString':
+      return pure(format, ...children.map(lowerString));
+    case 'ParenthesizedExpression':
+      return lowerList(node.inner);
+    case 'TupleExpression':
+    case 'ArrayExpression':
+    case 'SetExpression':
+      return { kind: 'list', items: splitAt(node.inner, ',').map(lowerArgument) };
+    case 'DictionaryExpression':
+      return { kind: 'record', entries: splitAt(node.inner, ',').map(lowerEntry) };
+    case 'ComprehensionExpression':
+    case 'ArrayComprehensionExpression':
+    case 'SetComprehensionExpression':
+    case 'DictionaryComprehensionExpression':
       return lowerComprehension(node.inner);
-    case 'CallExpression': return located(lowerCall(node), node.span);
-    case 'MemberExpression': return lowerMember(node);
-    case 'NamedExpression': return assign(local(children[0]!.text), lowerExpression(children[2]));
-    case 'BinaryExpression': case 'ConditionalExpression': case 'AwaitExpression': return lowerOperators(node);
-    case 'UnaryExpression': return children[0]!.name === 'not' ? lowerOperators(node) : pure(binary(children[0]!.text), literal(0), lowerExpression(children[1]));
-    case 'YieldExpression': case 'YieldStatement':
-      return effect(yieldValue(node.child('from') !== undefined), [lowerList(children.filter(({ name, isError }) => name !== 'yield' && name !== 'from' && !isError))]);
+    case 'CallExpression':
+      return located(lowerCall(node), node.span);
+    case 'MemberExpression':
+      return lowerMember(node);
+    case 'NamedExpression':
+      return assign(local(children[0]!.text), lowerExpression(children[2]));
+    case 'BinaryExpression':
+    case 'ConditionalExpression':
+    case 'AwaitExpression':
+      return lowerOperators(node);
+    case 'UnaryExpression':
+      return children[0]!.name === 'not'
+        ? lowerOperators(node)
+        : pure(binary(children[0]!.text), literal(0), lowerExpression(children[1]));
+    case 'YieldExpression':
+    case 'YieldStatement':
+      return effect(yieldValue(node.child('from') !== undefined), [
+        lowerList(children.filter(({ name, isError }) => name !== 'yield' && name !== 'from' && !isError)),
+      ]);
     case 'LambdaExpression': {
       const body = jump('return', lowerExpression(children.at(-1)));
       return { kind: 'function', parameters: lowerParameters(node.child('ParamList')), body: () => body } satisfies FunctionNode;
     }
-    default: return located(cannotParse, node.span);
+    default:
+      return located(cannotParse, node.span);
   }
 }

@@ -20,11 +20,15 @@ const harmless = `aiohttp anthropic dateutil dotenv elevenlabs filelock git http
 pydantic pygame pyttsx3 pytz redis requests sqlalchemy structlog toml tomli typing_extensions yaml`;
 const listed = (names: string, name: string): boolean => names.split(/\s/).includes(name);
 
-export const searchPath = (machine: Machine): Value => machine.process.lazily(machine, 'sys.path', () => {
-  const { env, cwd } = machine.process;
-  const extra = env.get('PYTHONPATH') === undefined ? [] : textsOf(env.get('PYTHONPATH')).flatMap((text) => text.split(machine.sources.path.delimiter));
-  return newList(machine, [machine.process.slot('script folder', () => cwd.value), ...extra]);
-});
+export const searchPath = (machine: Machine): Value =>
+  machine.process.lazily(machine, 'sys.path', () => {
+    const { env, cwd } = machine.process;
+    const extra =
+      env.get('PYTHONPATH') === undefined
+        ? []
+        : textsOf(env.get('PYTHONPATH')).flatMap((text) => text.split(machine.sources.path.delimiter));
+    return newList(machine, [machine.process.slot('script folder', () => cwd.value), ...extra]);
+  });
 
 export function runFile(machine: Machine, file: string, name: string): Value {
   const source = machine.sources.load(file);
@@ -44,8 +48,10 @@ function searchFolders(machine: Machine): string[] {
 export function findModule(machine: Machine, parts: string[], folders = searchFolders(machine)): string | undefined {
   const { sources } = machine;
   const bases = folders.map((folder) => sources.path.join(folder, ...parts));
-  return bases.flatMap((base) => [sources.path.join(base, '__init__.py'), `${base}.py`]).find((file) => sources.hasFile(file))
-    ?? bases.find((base) => sources.isFolder(base));
+  return (
+    bases.flatMap((base) => [sources.path.join(base, '__init__.py'), `${base}.py`]).find((file) => sources.hasFile(file)) ??
+    bases.find((base) => sources.isFolder(base))
+  );
 }
 
 /** Loads each package on the way. Undefined when one of them is not there. */
@@ -55,10 +61,12 @@ function loadLocal(machine: Machine, parts: string[], folders?: string[]): Value
     const path = parts.slice(0, count);
     const found = findModule(machine, path, folders);
     if (!found) return undefined;
-    const module = found.endsWith('.py') ? runFile(machine, found, path.join('.'))
+    const module = found.endsWith('.py')
+      ? runFile(machine, found, path.join('.'))
       : machine.process.lazily(machine, `package ${found}`, () => create(machine, 'module'));
     for (const owner of optionsOf(parent)) {
-      if (isTagged(owner, 'module') && readMember(machine, owner, path.at(-1)) === undefined) writeKey(machine, owner, path.at(-1), module);
+      if (isTagged(owner, 'module') && readMember(machine, owner, path.at(-1)) === undefined)
+        writeKey(machine, owner, path.at(-1), module);
     }
     parent = module;
   }
@@ -74,24 +82,34 @@ function localModule(machine: Machine, name: string): Value {
 
 export function importName(machine: Machine, name: string): Value {
   const [top = '', ...rest] = name.split('.');
-  const described = (): Value => rest.reduce<Value>((parent, part) => (is(parent, 'library') ? libraryMember(machine, parent, part) : parent), library(top));
+  const described = (): Value =>
+    rest.reduce<Value>((parent, part) => (is(parent, 'library') ? libraryMember(machine, parent, part) : parent), library(top));
   if (listed(standard, top)) return described();
   const own = hasHole(name) ? undefined : localModule(machine, name);
   if (own !== undefined) return own;
-  const reason = hasHole(name) ? 'it imports a module that is known only at run time' : `it uses the module ${top || name}, which was not found`;
-  return machine.when(machine.process.catchers > 0 ? undefined : false, () => fail(machine, 'ModuleNotFoundError'),
-    () => (listed(harmless, top) ? described() : unreadLibrary(machine, top, reason)));
+  const reason = hasHole(name)
+    ? 'it imports a module that is known only at run time'
+    : `it uses the module ${top || name}, which was not found`;
+  return machine.when(
+    machine.process.catchers > 0 ? undefined : false,
+    () => fail(machine, 'ModuleNotFoundError'),
+    () => (listed(harmless, top) ? described() : unreadLibrary(machine, top, reason)),
+  );
 }
 
 export function importFrom(machine: Machine, origin: string, name: string): Value {
   const value = readMember(machine, importName(machine, origin), name);
   if (value !== undefined) return value;
-  return localModule(machine, origin.endsWith('.') ? origin + name : `${origin}.${name}`) ?? unreadLibrary(machine, name, `it imports ${name}, which was not found`);
+  return (
+    localModule(machine, origin.endsWith('.') ? origin + name : `${origin}.${name}`) ??
+    unreadLibrary(machine, name, `it imports ${name}, which was not found`)
+  );
 }
 
 export function importAll(machine: Machine, origin: string): undefined {
   const module = importName(machine, origin);
   if (is(module, 'library') && module.unread) machine.doubt(module.unread);
   const scope = is(module, 'thing') ? machine.process.moduleScopes.get(module) : undefined;
-  for (const [name, { value }] of scope?.cells ?? []) if (!name.startsWith('_')) machine.store.write(machine.scope.declare(name), value);
+  for (const [name, { value }] of scope?.cells ?? [])
+    if (!name.startsWith('_')) machine.store.write(machine.scope.declare(name), value);
 }

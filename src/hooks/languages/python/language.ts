@@ -26,8 +26,11 @@ function runModule(machine: Machine, name: string): Value {
   }
   const start = { argv: [name, ...argv.slice(1)], env, cwd: cwd.value, streams: streams.value };
   // Tools such as pytest do the same as a module and as a program.
-  return name === 'json.tool' ? launch(machine, { ...start, argv: ['cat', ...argv.slice(1)] })
-    : /^\w+$/.test(name) ? launch(machine, start) : runUnread(machine, start, 'it runs a Python module that was not found');
+  return name === 'json.tool'
+    ? launch(machine, { ...start, argv: ['cat', ...argv.slice(1)] })
+    : /^\w+$/.test(name)
+      ? launch(machine, start)
+      : runUnread(machine, start, 'it runs a Python module that was not found');
 }
 
 function runMain(machine: Machine, source: Source): Value {
@@ -45,13 +48,25 @@ function runMain(machine: Machine, source: Source): Value {
 
 function main(machine: Machine, source: Source): Value {
   const isExit = (value: Value): boolean => isTagged(value, 'exit');
-  const ended = machine.catching(({ how, value }) => how === 'throw' && optionsOf(value).some(isExit), () => runMain(machine, source));
+  const ended = machine.catching(
+    ({ how, value }) => how === 'throw' && optionsOf(value).some(isExit),
+    () => runMain(machine, source),
+  );
   for (const handler of machine.process.atExit) invoke(machine, handler);
-  return map(filter(ended, (atom) => !isTagged(atom, 'error')), (atom) => (isExit(atom) ? field(atom, 'code') : atom ?? NOTHING));
+  return map(
+    filter(ended, (atom) => !isTagged(atom, 'error')),
+    (atom) => (isExit(atom) ? field(atom, 'code') : (atom ?? NOTHING)),
+  );
 }
 
-const errors = 'Exception ValueError RuntimeError TypeError KeyError OSError FileNotFoundError TimeoutError NotImplementedError ImportError'.split(' ');
-const newError = (type: string): [string, Native] => [type, (machine) => newRecord(machine, { '<type>': type, args: derived() }, 'error')];
+const errors =
+  'Exception ValueError RuntimeError TypeError KeyError OSError FileNotFoundError TimeoutError NotImplementedError ImportError'.split(
+    ' ',
+  );
+const newError = (type: string): [string, Native] => [
+  type,
+  (machine) => newRecord(machine, { '<type>': type, args: derived() }, 'error'),
+];
 
 export const python: Language = {
   dialect: () => 'python',

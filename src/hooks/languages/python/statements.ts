@@ -1,16 +1,20 @@
 // Lowers Python statements.
 import {
-  assign, block, call, choose, effect, type FunctionNode, jump, listOf, literal, local, located, logical, member, type Node, once, type Parameter, pure,
-  skip, variable,
+  assign, block, call, choose, effect, jump, listOf, literal, local, located, logical, member, type Node, pure, skip, variable,
 } from '../../flow/form';
 import { fromTruth, library } from '../../flow/values';
-import { cannotParse, lowerExpression, lowerList, lowerParameters, lowerTarget, PARENTS, SELF } from './expressions';
+import { lowerDefinition } from './definitions';
+import { cannotParse, lowerExpression, lowerList, lowerTarget } from './expressions';
 import { importAll, importFrom, importName } from './imports';
 import { splitAt, type Syntax } from './tree';
-import { binary, decorate, failAssertion, fieldDefault, isInstance, iterable, makeClass, manage, setFields } from './values';
+import { isInstance } from './types';
+import { binary, failAssertion, iterable, manage } from './values';
 
 /** What a body's statements share: the names that `global` and `nonlocal` gave to outer scopes. */
-interface Context { outer: Set<string>; inClass?: boolean }
+export interface Context {
+  outer: Set<string>;
+  inClass?: boolean;
+}
 
 const ERROR = '<error>';
 const isA = (value: Node, type: Node): Node => pure((_, [a, b]) => fromTruth(isInstance(a, b)), value, type);
@@ -18,96 +22,67 @@ const textOf = (nodes: Syntax[] = []): string => nodes.map(({ text }) => text).j
 
 export function lowerBody(body: Syntax | undefined, context: Context): Node {
   const statements = body?.children.filter(({ name }) => name !== ':' && name !== ';') ?? [];
-  return block(statements.map((node) => located(node.children.some(({ isError }) => isError) ? cannotParse : lowerStatement(node, context), node.span)));
+  return block(
+    statements.map((node) =>
+      located(node.children.some(({ isError }) => isError) ? cannotParse : lowerStatement(node, context), node.span),
+    ),
+  );
 }
 
 /** The clauses of a compound statement: a keyword, what follows it, and a body. */
 function clausesOf(node: Syntax, context: Context): { keyword: string; head: Syntax[]; body: Node }[] {
   const bodies = node.children.filter(({ name }) => name === 'Body');
-  return splitAt(node.children.filter(({ name }) => name !== 'async'), 'Body')
-    .map(([keyword, ...head], index) => ({ keyword: keyword!.name, head, body: lowerBody(bodies[index], context) }));
-}
-
-const yields = (node: Syntax): boolean => node.name.startsWith('Yield') || (!node.name.endsWith('Definition') && node.children.some(yields));
-
-function lowerFunction(node: Syntax, { inClass }: Context, decorators: string[]): FunctionNode {
-  const parameters = lowerParameters(node.child('ParamList'));
-  const body = node.child('Body');
-  const self = !inClass || decorators.includes('staticmethod') ? undefined : decorators.includes('classmethod') ? 'class' : 'first';
-  const first = parameters[0]?.target;
-  const keepSelf = self && first?.kind === 'name' ? [assign(local(SELF), variable(first.name))] : [];
-  const isGenerator = body !== undefined && body.text.includes('yield') && yields(body);
-  return {
-    kind: 'function', name: node.child('VariableName')?.text, parameters, self,
-    role: decorators.some((name) => name.endsWith('property')) ? 'getter' : isGenerator ? 'generator' : undefined,
-    body: once(() => block([...keepSelf, lowerBody(body, { outer: new Set() })])),
-  };
-}
-
-/** The `__init__` that a data class gets from its annotations. */
-function generatedInitializer(body: Syntax, isTuple: boolean): Node {
-  const names = body.children.filter((each) => each.name === 'AssignStatement' && each.child('TypeDef')).map(({ children }) => children[0]!.text);
-  const self = variable(SELF);
-  const parameters: Parameter[] = [
-    { target: local(SELF) },
-    ...names.map((name) => ({ target: local(name), fallback: effect(fieldDefault, [self, literal(name)]) })),
-    { target: local('<others>'), collects: 'record' },
-  ];
-  const entries = [{ value: variable('<others>') }, ...names.map((name) => ({ key: literal(name), value: variable(name) }))];
-  return block([
-    assign(local('__dataclass_fields__'), { kind: 'record', entries: names.map((name) => ({ key: literal(name), value: literal(true) })) }),
-    assign(local('__init__'), { kind: 'function', self: 'first', parameters, body: () => effect(setFields(isTuple), [self, { kind: 'record', entries }]) }),
-  ]);
-}
-
-function lowerClass(node: Syntax, decorators: string[]): Node {
-  const bases = splitAt(node.child('ArgList')?.inner ?? [], ',').filter((group) => group.length === 1).flat();
-  const hasBase = (pattern: RegExp): boolean => bases.some(({ text }) => pattern.test(text));
-  if (hasBase(/TypedDict$/)) return variable('dict');
-  const body = node.child('Body')!;
-  const isData = decorators.some((name) => name.endsWith('dataclass')) || hasBase(/(?:NamedTuple|BaseModel)$/);
-  const members = [isData ? generatedInitializer(body, hasBase(/NamedTuple$/)) : skip, lowerBody(body, { outer: new Set(), inClass: true })];
-  return block([assign(local(PARENTS), listOf(bases.map(lowerExpression))), block([...members, effect(makeClass(hasBase(/Enum$/)), [variable(PARENTS)])], true)], true);
-}
-
-function lowerDefinition(node: Syntax, context: Context, decorators: Syntax[] = []): Node {
-  const paths = decorators.map(({ children }) => children.filter(({ name }) => name === 'VariableName').map(({ text }) => text));
-  const names = paths.map((path) => path.join('.'));
-  if (names.some((name) => name.endsWith('.setter'))) return skip;
-  const value = decorators.reduceRight((target, decorator, index) => {
-    const [first, ...rest] = paths[index]!;
-    const named = rest.reduce(member, variable(first ?? ''));
-    const list = decorator.child('ArgList');
-    const args = splitAt(list?.inner ?? [], ',').map((group) => (group.length === 3 ? { name: group[0]!.text, value: lowerExpression(group[2]) } : { value: lowerList(group) }));
-    return /(?:wraps|cache)$/.test(names[index]!) ? target : effect(decorate, [list ? { kind: 'call', callee: named, args } : named, target]);
-  }, node.name === 'ClassDefinition' ? lowerClass(node, names) : lowerFunction(node, context, names));
-  return assign(local(node.child('VariableName')?.text ?? ''), value);
+  return splitAt(
+    node.children.filter(({ name }) => name !== 'async'),
+    'Body',
+  ).map(([keyword, ...head], index) => ({ keyword: keyword!.name, head, body: lowerBody(bodies[index], context) }));
 }
 
 function lowerImport({ children }: Syntax, context: Context): Node {
   const [origin, names] = children[0]!.name === 'from' ? splitAt(children.slice(1), 'import') : [undefined, children.slice(1)];
-  return block(splitAt(names?.filter(({ name }) => name !== '(' && name !== ')') ?? [], ',').map((group) => {
-    const [path = [], alias] = splitAt(group, 'as');
-    const name = textOf(path);
-    if (name === '*') return effect((machine) => importAll(machine, textOf(origin)));
-    const value = effect((machine) => {
-      if (origin) return importFrom(machine, textOf(origin), name);
-      const module = importName(machine, name);
-      return alias ? module : importName(machine, path[0]!.text);
-    });
-    return assign(lowerTarget(alias ?? path.slice(0, 1), context.outer), value);
-  }));
+  return block(
+    splitAt(names?.filter(({ name }) => name !== '(' && name !== ')') ?? [], ',').map((group) => {
+      const [path = [], alias] = splitAt(group, 'as');
+      const name = textOf(path);
+      if (name === '*') return effect((machine) => importAll(machine, textOf(origin)));
+      const value = effect((machine) => {
+        if (origin) return importFrom(machine, textOf(origin), name);
+        const module = importName(machine, name);
+        return alias ? module : importName(machine, path[0]!.text);
+      });
+      return assign(lowerTarget(alias ?? path.slice(0, 1), context.outer), value);
+    }),
+  );
 }
 
 function lowerTry(node: Syntax, context: Context): Node {
   const clauses = clausesOf(node, context);
   const find = (wanted: string): Node | undefined => clauses.find(({ keyword }) => keyword === wanted)?.body;
   const handlers = clauses.filter(({ keyword }) => keyword === 'except');
-  const handler = handlers.reduceRight((next, { head, body }) => {
-    const [type, alias] = splitAt(head.filter(({ name }) => name !== '*'), 'as');
-    return type ? choose(isA(variable(ERROR), lowerList(type)), alias ? block([assign(lowerTarget(alias), variable(ERROR)), body]) : body, next) : body;
-  }, jump('throw', variable(ERROR)));
-  return { kind: 'try', body: find('try')!, caught: local(ERROR), handler: handlers.length > 0 ? handler : undefined, otherwise: find('else'), finalizer: find('finally') };
+  const handler = handlers.reduceRight(
+    (next, { head, body }) => {
+      const [type, alias] = splitAt(
+        head.filter(({ name }) => name !== '*'),
+        'as',
+      );
+      return type
+        ? choose(
+            isA(variable(ERROR), lowerList(type)),
+            alias ? block([assign(lowerTarget(alias), variable(ERROR)), body]) : body,
+            next,
+          )
+        : body;
+    },
+    jump('throw', variable(ERROR)),
+  );
+  return {
+    kind: 'try',
+    body: find('try')!,
+    caught: local(ERROR),
+    handler: handlers.length > 0 ? handler : undefined,
+    otherwise: find('else'),
+    finalizer: find('finally'),
+  };
 }
 
 function lowerWith(node: Syntax, context: Context): Node {
@@ -116,13 +91,22 @@ function lowerWith(node: Syntax, context: Context): Node {
     const [value = [], alias] = splitAt(group, 'as');
     if (/^(?:contextlib\.)?suppress\(/.test(textOf(value))) {
       const types = listOf(splitAt(value[0]!.child('ArgList')!.inner, ',').map(lowerList));
-      return { kind: 'try', body: inner, caught: local(ERROR), handler: choose(isA(variable(ERROR), types), skip, jump('throw', variable(ERROR))) };
+      return {
+        kind: 'try',
+        body: inner,
+        caught: local(ERROR),
+        handler: choose(isA(variable(ERROR), types), skip, jump('throw', variable(ERROR))),
+      };
     }
     if (/^(?:contextlib\.)?redirect_stdout\(/.test(textOf(value))) {
       const sys = pure(() => library('sys'));
       const setStdout = (to: Node): Node => assign({ kind: 'member', object: sys, key: literal('stdout') }, to);
       const saved = assign(local('<stdout>'), member(sys, 'stdout'));
-      return block([saved, setStdout(lowerList(value[0]!.child('ArgList')!.inner)), { kind: 'try', body: inner, finalizer: setStdout(variable('<stdout>')) }]);
+      return block([
+        saved,
+        setStdout(lowerList(value[0]!.child('ArgList')!.inner)),
+        { kind: 'try', body: inner, finalizer: setStdout(variable('<stdout>')) },
+      ]);
     }
     const manager = `<with ${group[0]!.span.start}>`;
     const entered = effect(manage('__enter__'), [assign(local(manager), lowerList(value))]);
@@ -133,62 +117,110 @@ function lowerWith(node: Syntax, context: Context): Node {
 
 function lowerPattern(pattern: Syntax, subject: Node): Node {
   const { children, name } = pattern;
-  if (name === 'OrPattern') return splitAt(children, 'LogicOp').map(([each]) => lowerPattern(each!, subject)).reduce((a, b) => logical('or', a, b));
+  if (name === 'OrPattern')
+    return splitAt(children, 'LogicOp')
+      .map(([each]) => lowerPattern(each!, subject))
+      .reduce((a, b) => logical('or', a, b));
   if (name === 'LiteralPattern') return pure(binary('=='), subject, lowerExpression(children.at(-1)));
   if (name === 'CapturePattern') return block([assign(local(pattern.text), subject), literal(true)]);
   const [first = '', ...rest] = pattern.text.split('.');
   if (name === 'AttributePattern') return pure(binary('=='), subject, rest.reduce(member, variable(first)));
-  return name === 'ClassPattern' && pattern.text.endsWith('()') ? isA(subject, variable(pattern.text.slice(0, -2))) : pure(() => fromTruth(undefined));
+  return name === 'ClassPattern' && pattern.text.endsWith('()')
+    ? isA(subject, variable(pattern.text.slice(0, -2)))
+    : pure(() => fromTruth(undefined));
 }
 
 function lowerMatch(node: Syntax, context: Context): Node {
   const clauses = node.child('MatchBody')?.children.filter(({ name }) => name === 'MatchClause') ?? [];
-  return block([assign(local('<match>'), lowerList(node.inner)), clauses.reduceRight((no, clause) => {
-    const [test, guard] = [lowerPattern(clause.children[1]!, variable('<match>')), clause.child('Guard')];
-    return choose(guard ? logical('and', test, lowerExpression(guard.children[1])) : test, lowerBody(clause.child('Body'), context), no);
-  }, skip)]);
+  return block([
+    assign(local('<match>'), lowerList(node.inner)),
+    clauses.reduceRight((no, clause) => {
+      const [test, guard] = [lowerPattern(clause.children[1]!, variable('<match>')), clause.child('Guard')];
+      return choose(
+        guard ? logical('and', test, lowerExpression(guard.children[1])) : test,
+        lowerBody(clause.child('Body'), context),
+        no,
+      );
+    }, skip),
+  ]);
 }
 
 function lowerStatement(node: Syntax, context: Context): Node {
   const { children } = node;
   const operands = children.slice(1);
   switch (node.name) {
-    case 'ExpressionStatement': return lowerList(children);
-    case 'YieldStatement': return lowerExpression(node);
-    case 'StatementGroup': return lowerBody(node, context);
-    case 'PassStatement': case 'TypeDefinition': return skip;
-    case 'AssertStatement': return choose(lowerExpression(operands[0]), skip, effect(failAssertion));
+    case 'ExpressionStatement':
+      return lowerList(children);
+    case 'YieldStatement':
+      return lowerExpression(node);
+    case 'StatementGroup':
+      return lowerBody(node, context);
+    case 'PassStatement':
+    case 'TypeDefinition':
+      return skip;
+    case 'AssertStatement':
+      return choose(lowerExpression(operands[0]), skip, effect(failAssertion));
     case 'ScopeStatement':
       for (const { text } of operands) context.outer.add(text);
       return skip;
     case 'AssignStatement': {
-      const groups = splitAt(children.filter(({ name }) => name !== 'TypeDef'), 'AssignOp');
-      return groups.length < 2 ? skip : groups.slice(0, -1).reduce((value, target) => assign(lowerTarget(target, context.outer), value), lowerList(groups.at(-1)!));
+      const groups = splitAt(
+        children.filter(({ name }) => name !== 'TypeDef'),
+        'AssignOp',
+      );
+      return groups.length < 2
+        ? skip
+        : groups
+            .slice(0, -1)
+            .reduce((value, target) => assign(lowerTarget(target, context.outer), value), lowerList(groups.at(-1)!));
     }
     case 'UpdateStatement':
-      return assign(lowerTarget(children.slice(0, 1), context.outer), pure(binary(children[1]!.text.slice(0, -1)), lowerExpression(children[0]), lowerList(children.slice(2))));
-    case 'DeleteStatement': return block(splitAt(operands, ',').map((target) => assign(lowerTarget(target, context.outer), skip)));
-    case 'ReturnStatement': return jump('return', lowerList(operands));
-    case 'BreakStatement': return jump('break');
-    case 'ContinueStatement': return jump('continue');
+      return assign(
+        lowerTarget(children.slice(0, 1), context.outer),
+        pure(binary(children[1]!.text.slice(0, -1)), lowerExpression(children[0]), lowerList(children.slice(2))),
+      );
+    case 'DeleteStatement':
+      return block(splitAt(operands, ',').map((target) => assign(lowerTarget(target, context.outer), skip)));
+    case 'ReturnStatement':
+      return jump('return', lowerList(operands));
+    case 'BreakStatement':
+      return jump('break');
+    case 'ContinueStatement':
+      return jump('continue');
     case 'RaiseStatement': {
       const [error] = operands;
-      return jump('throw', !error ? variable(ERROR) : /^[A-Z]\w*$/.test(error.text) ? call(variable(error.text)) : lowerExpression(error));
+      return jump(
+        'throw',
+        !error ? variable(ERROR) : /^[A-Z]\w*$/.test(error.text) ? call(variable(error.text)) : lowerExpression(error),
+      );
     }
-    case 'ImportStatement': return lowerImport(node, context);
-    case 'FunctionDefinition': case 'ClassDefinition': return lowerDefinition(node, context);
-    case 'DecoratedStatement': return lowerDefinition(children.at(-1)!, context, children.slice(0, -1));
-    case 'IfStatement': return clausesOf(node, context).reduceRight((no, { keyword, head, body }) => (keyword === 'else' ? body : choose(lowerList(head), body, no)), skip);
-    case 'WhileStatement': case 'ForStatement': {
+    case 'ImportStatement':
+      return lowerImport(node, context);
+    case 'FunctionDefinition':
+    case 'ClassDefinition':
+      return lowerDefinition(node, context);
+    case 'DecoratedStatement':
+      return lowerDefinition(children.at(-1)!, context, children.slice(0, -1));
+    case 'IfStatement':
+      return clausesOf(node, context).reduceRight(
+        (no, { keyword, head, body }) => (keyword === 'else' ? body : choose(lowerList(head), body, no)),
+        skip,
+      );
+    case 'WhileStatement':
+    case 'ForStatement': {
       const [loop, otherwise] = clausesOf(node, context);
       const shared = { body: loop!.body, otherwise: otherwise?.body };
       if (node.name === 'WhileStatement') return { kind: 'while', test: lowerList(loop!.head), ...shared };
       const [target = [], over = []] = splitAt(loop!.head, 'in');
       return { kind: 'each', target: lowerTarget(target, context.outer), over: effect(iterable, [lowerList(over)]), ...shared };
     }
-    case 'TryStatement': return lowerTry(node, context);
-    case 'WithStatement': return lowerWith(node, context);
-    case 'MatchStatement': return lowerMatch(node, context);
-    default: return cannotParse;
+    case 'TryStatement':
+      return lowerTry(node, context);
+    case 'WithStatement':
+      return lowerWith(node, context);
+    case 'MatchStatement':
+      return lowerMatch(node, context);
+    default:
+      return cannotParse;
   }
 }

@@ -1,26 +1,28 @@
-// The process, files, paths and other programs.
+// The process, its streams, files and paths.
 import { invoke, libraryMember } from '../../flow/calls';
-import { fail, mayFail } from '../../flow/control';
+import { mayFail } from '../../flow/control';
 import type { Language } from '../../flow/language';
-import {
-  argumentList, baseName, doesNothing, environment, extensionOf, folderOf, homeFolder, prefixed, readFile, readStdin, returnsFirst, spawn, wordsOf,
-} from '../../flow/library';
+import { doesNothing, prefixed, returnsFirst } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
-import { equals } from '../../flow/operators';
 import { exists, locate, realPath, resolvePath, type Wanted } from '../../flow/paths';
-import { blameStatus, drain, exit, newStream, streamOf, toStatus, write } from '../../flow/process';
-import { ANY, hasHole, SOME } from '../../flow/text';
-import { elementsOf, field, isList, isTagged, newList, newRecord, wrapText, writeKey } from '../../flow/things';
+import { blameStatus, exit, streamOf, toStatus, write } from '../../flow/process';
+import { argumentList, baseName, environment, extensionOf, folderOf, homeFolder, readFile, readStdin } from '../../flow/system';
+import { hasHole, SOME } from '../../flow/text';
+import { elementsOf, field, isTagged, newList, newRecord, wrapText } from '../../flow/things';
 import {
-  atomText, builtin, type Call, concat, derived, filter, fromTruth, is, library, map, mapText, type Native, oneText, separated, textOf, type Thing, union,
+  atomText, builtin, concat, derived, fromTruth, is, library, map, mapText, type Native, oneText, separated, textOf, type Thing,
   unknown, type Value,
 } from '../../flow/values';
+import { children } from './children';
 import { importName, runFile, searchPath } from './imports';
 import { joinPaths, newPath, toText } from './values';
 
 /** `sys.exit` raises, so `finally` and a bare `except` see it. */
 export function systemExit(machine: Machine, code: Value): Thing {
-  const status = toStatus(machine, map(code, (atom) => (typeof atom === 'string' ? 1 : atom ?? 0)));
+  const status = toStatus(
+    machine,
+    map(code, (atom) => (typeof atom === 'string' ? 1 : (atom ?? 0))),
+  );
   return newRecord(machine, { code: blameStatus(machine, status) }, 'exit');
 }
 
@@ -28,117 +30,80 @@ export function readAll(machine: Machine, file: Value): Value {
   return map(file, (atom) => (is(atom, 'library') && atom.name.startsWith('sys.stdin') ? readStdin(machine) : textOf(atom)));
 }
 
-const descriptorOf = (file: Value): number | undefined =>
-  (is(file, 'library') ? { stdout: 1, stderr: 2 }[file.name.replace(/^sys\.|\.buffer$|_/g, '')] : undefined);
+export const descriptorOf = (file: Value): number | undefined =>
+  is(file, 'library') ? { stdout: 1, stderr: 2 }[file.name.replace(/^sys\.|\.buffer$|_/g, '')] : undefined;
 
 const writeTo = (machine: Machine, descriptor: number | undefined, text: Value): undefined =>
   write(machine, descriptor === undefined ? undefined : streamOf(machine, descriptor), text);
 
-const print: Native = (machine, args, { named }) => machine.each(named.get('file') ?? libraryMember(machine, library('sys'), 'stdout'), (file) => writeTo(machine, descriptorOf(file),
-  concat(separated(args.map(toText), named.get('sep') ?? ' '), named.get('end') ?? '\n')));
+const print: Native = (machine, args, { named }) =>
+  machine.each(named.get('file') ?? libraryMember(machine, library('sys'), 'stdout'), (file) =>
+    writeTo(machine, descriptorOf(file), concat(separated(args.map(toText), named.get('sep') ?? ' '), named.get('end') ?? '\n')),
+  );
 
 function open(machine: Machine, name: Value, mode: Value): Value {
   if (name === 1 || name === '/dev/stdout') return library('sys.stdout');
-  return wrapText(machine, 'file', /[wax]/.test(oneText(mode ?? 'r')) ? '' : readFile(machine, typeof name === 'number' ? name : textOf(name), 'FileNotFoundError'));
+  return wrapText(
+    machine,
+    'file',
+    /[wax]/.test(oneText(mode ?? 'r'))
+      ? ''
+      : readFile(machine, typeof name === 'number' ? name : textOf(name), 'FileNotFoundError'),
+  );
 }
 
-function runChild(machine: Machine, [command]: Value[], named: Call['named'], captures = false): Record<string, Value> {
-  const piped = captures || named.get('capture_output') === true;
-  const route = (name: string, descriptor: number): ReturnType<typeof streamOf> => {
-    const given = named.get(name);
-    if (given === undefined || given === null) return piped && descriptor > 0 ? newStream(machine) : streamOf(machine, descriptor);
-    const passed = descriptor === 0 && is(given, 'library') && given.name === 'sys.stdin' ? 0 : descriptorOf(given);
-    return passed === undefined ? newStream(machine) : streamOf(machine, passed);
-  };
-  const stdin = named.get('input') === undefined ? route('stdin', 0) : newStream(machine, textOf(named.get('input')));
-  const [stdout, stderr] = [route('stdout', 1), route('stderr', 2)];
-  const streams = new Map([stdin, stdout, stderr].entries());
-  const returncode = machine.each(command ?? named.get('args'), (atom) =>
-    spawn(machine, { argv: isList(atom) ? wordsOf(atom) : [textOf(atom)], shell: named.get('shell') === true, cwd: named.get('cwd'), env: named.get('env'), streams }));
-  const output = stdout === streamOf(machine, 1) ? null : drain(machine, stdout);
-  if (named.has('timeout')) mayFail(machine, 'TimeoutExpired');
-  return { returncode, stdout: output, output, stderr: stderr === streamOf(machine, 2) ? null : concat(drain(machine, stderr), ANY) };
-}
+const expandUser = (machine: Machine, name: Value): Value =>
+  mapText(name, (text) => (text.startsWith('~') ? concat(homeFolder(machine), text.slice(1)) : text));
+const testPath =
+  (wanted: Wanted): Native =>
+  (machine, [name], { self }) =>
+    mapText(self ?? name, (text) => fromTruth(exists(machine, text, wanted)));
+const pathMethod =
+  (make: (machine: Machine, self: Value, args: Value[]) => Value): Native =>
+  (machine, args, { self }) =>
+    newPath(machine, make(machine, self, args));
 
-function checked(machine: Machine, result: Record<string, Value>, value: Value): Value {
-  const failed = { ...result, returncode: filter(result.returncode, (atom) => atom !== 0) };
-  return machine.when(equals(machine, result.returncode, 0), () => value, () => fail(machine, 'CalledProcessError', failed));
-}
-
-const children = (): Record<string, Native> => prefixed('', {
-  'subprocess.run'(machine, args, { named }) {
-    const result = runChild(machine, args, named);
-    const completed = newRecord(machine, result, 'completed');
-    return named.get('check') === true ? checked(machine, result, completed) : completed;
-  },
-  'subprocess.call': (machine, args, { named }) => runChild(machine, args, named).returncode,
-  'subprocess.check_call': (machine, args, { named }) => checked(machine, runChild(machine, args, named), 0),
-  'subprocess.check_output'(machine, args, { named }) {
-    const result = runChild(machine, args, named, true);
-    return checked(machine, result, result.stdout);
-  },
-  'subprocess.Popen'(machine, args, { named }) {
-    const child = newRecord(machine, { returncode: derived() }, 'child');
-    const finish = (input: Value): Record<string, Value> => {
-      const result = runChild(machine, args, new Map([...named, ['input', input]]));
-      writeKey(machine, child, 'returncode', result.returncode);
-      return result;
-    };
-    const early = named.get('stdin') === undefined ? finish(undefined) : undefined;
-    writeKey(machine, child, 'wait', builtin(() => (early ?? finish(undefined)).returncode));
-    writeKey(machine, child, 'communicate', builtin((_, [input], call) => {
-      const { stdout, stderr } = early ?? finish(input ?? call.named.get('input'));
-      return newList(machine, [stdout, stderr]);
-    }));
-    return child;
-  },
-  'os.system': (machine, args) => map(runChild(machine, args, new Map([['shell', true]])).returncode, (status) => (status === 0 ? 0 : 256)),
-  'os.execv os.execvp os.execve os.execvpe': (machine, [program, list]) =>
-    machine.jump('exit', runChild(machine, [newList(machine, [program, ...wordsOf(list).slice(1)])], new Map()).returncode),
-  'shlex.split': (machine, [line]) => newList(machine, oneText(line).trim().split(/\s+/)),
-  'shutil.which': (_, [name]) => union([concat('/usr/bin/', name), null]),
-});
-
-const expandUser = (machine: Machine, name: Value): Value => mapText(name, (text) => (text.startsWith('~') ? concat(homeFolder(machine), text.slice(1)) : text));
-const testPath = (wanted: Wanted): Native => (machine, [name], { self }) => mapText(self ?? name, (text) => fromTruth(exists(machine, text, wanted)));
-const pathMethod = (make: (machine: Machine, self: Value, args: Value[]) => Value): Native => (machine, args, { self }) => newPath(machine, make(machine, self, args));
-
-const paths = (): Record<string, Native> => prefixed('', {
-  'pathlib.Path pathlib.PurePath pathlib.PosixPath': (machine, parts) => newPath(machine, joinPaths(machine, parts.length > 0 ? parts : ['.'])),
-  'pathlib.Path.cwd': pathMethod((machine) => machine.process.cwd.value),
-  'pathlib.Path.home': pathMethod(homeFolder),
-  'path.resolve': pathMethod(realPath),
-  'path.absolute': pathMethod((machine, self) => resolvePath(machine, self)),
-  'path.expanduser': pathMethod(expandUser),
-  'path.joinpath': pathMethod((machine, self, args) => joinPaths(machine, [self, ...args])),
-  'path.with_name': pathMethod((machine, self, [name]) => joinPaths(machine, [folderOf(machine, self), name])),
-  'path.with_suffix path.relative_to': pathMethod(() => SOME),
-  'path.as_posix': (_, __, { self }) => textOf(self),
-  'path.exists os.path.exists os.access': testPath('any'),
-  'path.is_file os.path.isfile': testPath('file'),
-  'path.is_dir os.path.isdir': testPath('folder'),
-  'path.read_text path.read_bytes': (machine, _, { self }) => readAll(machine, open(machine, self, 'r')),
-  'path.open': (machine, [mode], { self, named }) => open(machine, self, mode ?? named.get('mode')),
-  'open io.open os.fdopen': (machine, [name, mode], { named }) => open(machine, name, mode ?? named.get('mode')),
-  'path.stat os.stat os.listdir os.path.getmtime os.path.getsize': (machine, [name], { self }) => {
-    if (exists(machine, self ?? name) !== true) mayFail(machine, 'FileNotFoundError');
-    return derived();
-  },
-  'file.read': (machine, _, { self }) => readAll(machine, self),
-  'file.write': doesNothing,
-  'os.path.join': joinPaths,
-  'os.path.dirname': (machine, [name]) => folderOf(machine, name),
-  'os.path.basename': (machine, [name]) => baseName(machine, name),
-  'os.path.abspath os.path.normpath': (machine, [name]) => resolvePath(machine, name),
-  'os.path.realpath': (machine, [name]) => realPath(machine, name),
-  'os.path.expanduser': (machine, [name]) => expandUser(machine, name),
-  'os.getcwd': (machine) => machine.process.cwd.value,
-  'os.chdir': (machine, [folder]) => void machine.store.write(machine.process.cwd, resolvePath(machine, folder)),
-});
+const paths = (): Record<string, Native> =>
+  prefixed('', {
+    'pathlib.Path pathlib.PurePath pathlib.PosixPath': (machine, parts) =>
+      newPath(machine, joinPaths(machine, parts.length > 0 ? parts : ['.'])),
+    'pathlib.Path.cwd': pathMethod((machine) => machine.process.cwd.value),
+    'pathlib.Path.home': pathMethod(homeFolder),
+    'path.resolve': pathMethod(realPath),
+    'path.absolute': pathMethod((machine, self) => resolvePath(machine, self)),
+    'path.expanduser': pathMethod(expandUser),
+    'path.joinpath': pathMethod((machine, self, args) => joinPaths(machine, [self, ...args])),
+    'path.with_name': pathMethod((machine, self, [name]) => joinPaths(machine, [folderOf(machine, self), name])),
+    'path.with_suffix path.relative_to': pathMethod(() => SOME),
+    'path.as_posix': (_, __, { self }) => textOf(self),
+    'path.exists os.path.exists os.access': testPath('any'),
+    'path.is_file os.path.isfile': testPath('file'),
+    'path.is_dir os.path.isdir': testPath('folder'),
+    'path.read_text path.read_bytes': (machine, _, { self }) => readAll(machine, open(machine, self, 'r')),
+    'path.open': (machine, [mode], { self, named }) => open(machine, self, mode ?? named.get('mode')),
+    'open io.open os.fdopen': (machine, [name, mode], { named }) => open(machine, name, mode ?? named.get('mode')),
+    'path.stat os.stat os.listdir os.path.getmtime os.path.getsize': (machine, [name], { self }) => {
+      if (exists(machine, self ?? name) !== true) mayFail(machine, 'FileNotFoundError');
+      return derived();
+    },
+    'file.read': (machine, _, { self }) => readAll(machine, self),
+    'file.write': doesNothing,
+    'os.path.join': joinPaths,
+    'os.path.dirname': (machine, [name]) => folderOf(machine, name),
+    'os.path.basename': (machine, [name]) => baseName(machine, name),
+    'os.path.abspath os.path.normpath': (machine, [name]) => resolvePath(machine, name),
+    'os.path.realpath': (machine, [name]) => realPath(machine, name),
+    'os.path.expanduser': (machine, [name]) => expandUser(machine, name),
+    'os.getcwd': (machine) => machine.process.cwd.value,
+    'os.chdir': (machine, [folder]) => void machine.store.write(machine.process.cwd, resolvePath(machine, folder)),
+  });
 
 function loadFile(machine: Machine, path: Value, name: string): Value {
   return machine.each(locate(machine, path), (file) =>
-    (hasHole(atomText(file)) ? machine.giveUp('it loads a file that is known only at run time') : runFile(machine, atomText(file), name)));
+    hasHole(atomText(file))
+      ? machine.giveUp('it loads a file that is known only at run time')
+      : runFile(machine, atomText(file), name),
+  );
 }
 
 const fromServer: Native = (machine) => {
@@ -155,7 +120,10 @@ export const systemFunctions = (): Record<string, Native> => ({
     'sys.stderr.write': (machine, [text]) => writeTo(machine, 2, textOf(text)),
     'os.write': (machine, [descriptor, text]) => writeTo(machine, descriptor === 1 ? 1 : undefined, textOf(text)),
     'sys.stdin.read sys.stdin.buffer.read sys.stdin.readline input os.read': readStdin,
-    'sys.stdin.readlines': (machine) => mapText(readStdin(machine), (text) => (/^[^\n]+\n$/.test(text) && text.length > 2 ? newList(machine, [text]) : newList(machine, [], text))),
+    'sys.stdin.readlines': (machine) =>
+      mapText(readStdin(machine), (text) =>
+        /^[^\n]+\n$/.test(text) && text.length > 2 ? newList(machine, [text]) : newList(machine, [], text),
+      ),
     'sys.stdin.isatty sys.stdout.isatty': () => false,
     'select.select': (machine, [readable]) => newList(machine, [readable, newList(machine, []), newList(machine, [])]),
     'io.TextIOWrapper': returnsFirst,
@@ -168,15 +136,21 @@ export const systemFunctions = (): Record<string, Native> => ({
     SystemExit: (machine, [code]) => systemExit(machine, code),
     'os._exit': (machine, [code]) => exit(machine, code),
     'os.getenv': (machine, [name, fallback = null]) => map(field(environment(machine), oneText(name)), (atom) => atom ?? fallback),
-    'platform.system': (machine) => ({ win32: 'Windows', darwin: 'Darwin' } as Record<string, string>)[machine.invocation.platform] ?? 'Linux',
+    'platform.system': (machine) =>
+      (({ win32: 'Windows', darwin: 'Darwin' }) as Record<string, string>)[machine.invocation.platform] ?? 'Linux',
     'signal.signal threading.Timer': doesNothing,
-    'threading.Thread': (machine, _, { named }) => newRecord(machine, {
-      start: builtin(() => invoke(machine, named.get('target'), ...elementsOf(named.get('args')).items)),
-    }, 'thread'),
+    'threading.Thread': (machine, _, { named }) =>
+      newRecord(
+        machine,
+        { start: builtin(() => invoke(machine, named.get('target'), ...elementsOf(named.get('args')).items)) },
+        'thread',
+      ),
     'importlib.import_module __import__': (machine, [name]) => machine.each(name, (atom) => importName(machine, atomText(atom))),
     'runpy.run_path': (machine, [file], { named }) => loadFile(machine, file, oneText(named.get('run_name') ?? '<run_path>')),
-    'importlib.util.spec_from_file_location': (machine, [name, file]) => newRecord(machine, { name, file, loader: library('loader') }, 'spec'),
-    'importlib.util.module_from_spec': (machine, [spec]) => (isTagged(spec, 'spec') ? loadFile(machine, field(spec, 'file'), oneText(field(spec, 'name'))) : derived()),
+    'importlib.util.spec_from_file_location': (machine, [name, file]) =>
+      newRecord(machine, { name, file, loader: library('loader') }, 'spec'),
+    'importlib.util.module_from_spec': (machine, [spec]) =>
+      isTagged(spec, 'spec') ? loadFile(machine, field(spec, 'file'), oneText(field(spec, 'name'))) : derived(),
     'exec eval runpy.run_module': (machine) => machine.giveUp('it runs code that is built at run time'),
     'urllib.request.urlopen requests.get requests.post httpx.get httpx.post': fromServer,
   }),
@@ -194,12 +168,18 @@ export const constants: Language['constants'] = {
   'os.environ': environment,
   'sys.stdin.closed': () => false,
   'typing.TYPE_CHECKING': () => false,
-  're.I': () => 2, 're.IGNORECASE': () => 2, 're.M': () => 8, 're.MULTILINE': () => 8, 're.S': () => 16, 're.DOTALL': () => 16,
+  're.I': () => 2,
+  're.IGNORECASE': () => 2,
+  're.M': () => 8,
+  're.MULTILINE': () => 8,
+  're.S': () => 16,
+  're.DOTALL': () => 16,
   'path.parent': (machine, self) => newPath(machine, folderOf(machine, self)),
   'path.parents': (machine, self) => wrapText(machine, 'parents', textOf(self)),
   'path.name': (machine, self) => baseName(machine, self),
   'path.stem': (machine, self) => baseName(machine, self, extensionOf(machine, self)),
   'path.suffix': extensionOf,
   // An enum's member is its value.
-  'string.value': itself, 'number.value': itself,
+  'string.value': itself,
+  'number.value': itself,
 };

@@ -7,12 +7,23 @@ type LezerNode = ReturnType<typeof parser.parse>['topNode'];
 export class Syntax {
   private cached?: Syntax[];
 
-  constructor(private readonly node: LezerNode, readonly source: string) {}
+  constructor(
+    private readonly node: LezerNode,
+    readonly source: string,
+  ) {}
 
-  get name(): string { return this.node.name; }
-  get text(): string { return this.source.slice(this.node.from, this.node.to); }
-  get span(): Span { return { start: this.node.from, end: this.node.to }; }
-  get isError(): boolean { return this.node.type.isError; }
+  get name(): string {
+    return this.node.name;
+  }
+  get text(): string {
+    return this.source.slice(this.node.from, this.node.to);
+  }
+  get span(): Span {
+    return { start: this.node.from, end: this.node.to };
+  }
+  get isError(): boolean {
+    return this.node.type.isError;
+  }
 
   get children(): Syntax[] {
     if (!this.cached) {
@@ -25,7 +36,9 @@ export class Syntax {
   }
 
   /** The children without the brackets around them. */
-  get inner(): Syntax[] { return this.children.slice(1, -1); }
+  get inner(): Syntax[] {
+    return this.children.slice(1, -1);
+  }
 
   child(name: string): Syntax | undefined {
     return this.children.find((each) => each.name === name);
@@ -38,8 +51,11 @@ const blank = (text: string): string => ' '.repeat(text.length);
 function mend(text: string): string {
   return text
     .replace(/^([ \t]+)yield(?=[ \t]*(?:#.*)?\r?$)/gm, '$1pass ')
-    .replace(/^(([ \t]*)(?:async )?with )\((.*|\r?\n(?:(?:\2[ \t].*)?\r?\n)*\2)\)(?=:)/gm, (whole, start: string, _, items: string) =>
-      (/ as |\n/.test(items) ? `${start} ${items.replace(/\s#[^'"\n]*$|\s/gm, blank).replace(/, *$/, blank)} ` : whole));
+    .replace(
+      /^(([ \t]*)(?:async )?with )\((.*|\r?\n(?:(?:\2[ \t].*)?\r?\n)*\2)\)(?=:)/gm,
+      (whole, start: string, _, items: string) =>
+        / as |\n/.test(items) ? `${start} ${items.replace(/\s#[^'"\n]*$|\s/gm, blank).replace(/, *$/, blank)} ` : whole,
+    );
 }
 
 export function parsePython(text: string): Syntax {

@@ -1,42 +1,48 @@
 // Python's operators, and the syntax that needs help at run time.
 import { callValue, invoke, readMember } from '../../flow/calls';
 import { fail } from '../../flow/control';
-import { readVariable } from '../../flow/evaluate';
 import type { Operation } from '../../flow/form';
-import { firstElement, joinPath } from '../../flow/library';
+import { firstElement } from '../../flow/lists';
 import type { Machine } from '../../flow/machine';
 import { arithmetic, compare, contains, equals, isNullish, isOrder, plainTruth, truthOf } from '../../flow/operators';
+import { joinPath } from '../../flow/system';
 import { ANY, hasHole, SOME } from '../../flow/text';
 import {
   append, assignFields, create, elementsOf, field, isList, isTagged, newList, readKey, reshape, shapeOf, sizeOf, wrapText,
 } from '../../flow/things';
 import {
-  agreed, anyOf, type Atom, builtin, concat, derived, filter, fromTruth, holeFrom, is, map, map2, mapText, not, NOTHING, optionsOf, TEXT, textOf,
-  type Thing, type Truth, type Value,
+  agreed, type Atom, builtin, concat, derived, filter, fromTruth, holeFrom, is, map, map2, mapText, not, NOTHING, optionsOf, TEXT,
+  textOf, type Thing, type Truth, type Value,
 } from '../../flow/values';
 
 const defines = (value: Value, names: string[]): boolean =>
-  is(value, 'thing') && (names.some((name) => shapeOf(value).fields.has(name)) || (value.parents ?? []).some((parent) => defines(parent, names)));
+  is(value, 'thing') &&
+  (names.some((name) => shapeOf(value).fields.has(name)) || (value.parents ?? []).some((parent) => defines(parent, names)));
 
 export function truth(atom: Atom): Truth {
   if (isTagged(atom, 'instance') && defines(atom, ['__bool__', '__len__'])) return undefined;
   return isTagged(atom, 'list') || isTagged(atom, 'record') ? plainTruth(sizeOf(atom) as Atom) : plainTruth(atom);
 }
 
-export const toText = (value: Value): Value => map(value, (atom) => {
-  if (atom === null || atom === undefined) return 'None';
-  return typeof atom === 'boolean' ? (atom ? 'True' : 'False') : textOf(atom);
-});
+export const toText = (value: Value): Value =>
+  map(value, (atom) => {
+    if (atom === null || atom === undefined) return 'None';
+    return typeof atom === 'boolean' ? (atom ? 'True' : 'False') : textOf(atom);
+  });
 
 export const newPath = (machine: Machine, text: Value): Thing => wrapText(machine, 'path', textOf(text));
 
 /** A later absolute part replaces what came before it. */
-export const joinPaths = (machine: Machine, parts: Value[]): Value => parts.reduce<Value>((start, part) =>
-  mapText(part, (text) => (machine.sources.path.isAbsolute(text) ? text : joinPath(machine, [start, text]))), '');
+export const joinPaths = (machine: Machine, parts: Value[]): Value =>
+  parts.reduce<Value>(
+    (start, part) => mapText(part, (text) => (machine.sources.path.isAbsolute(text) ? text : joinPath(machine, [start, text]))),
+    '',
+  );
 
 function add(machine: Machine, a: Atom, b: Atom): Value {
   if (typeof a === 'string' || typeof b === 'string') return concat(a, b);
-  if (!isList(a) && !isList(b)) return typeof a === 'number' || typeof b === 'number' ? arithmetic(machine, '+', a, b) : derived(a, b);
+  if (!isList(a) && !isList(b))
+    return typeof a === 'number' || typeof b === 'number' ? arithmetic(machine, '+', a, b) : derived(a, b);
   const sum = newList(machine, []);
   for (const part of [a, b]) append(machine, sum, elementsOf(part));
   return sum;
@@ -44,7 +50,11 @@ function add(machine: Machine, a: Atom, b: Atom): Value {
 
 function percentFormat(template: string, values: Value): Value {
   const args = isList(values) ? [...elementsOf(values).items] : [values];
-  return concat(...template.split(/(%[-.\d]*[sdfr%])/).map((piece, index) => (index % 2 === 0 ? piece : piece === '%%' ? '%' : toText(args.shift()))));
+  return concat(
+    ...template
+      .split(/(%[-.\d]*[sdfr%])/)
+      .map((piece, index) => (index % 2 === 0 ? piece : piece === '%%' ? '%' : toText(args.shift()))),
+  );
 }
 
 function operate(machine: Machine, operator: string, a: Atom, b: Atom): Value {
@@ -61,10 +71,14 @@ function operate(machine: Machine, operator: string, a: Atom, b: Atom): Value {
 }
 
 function same(machine: Machine, a: Value, b: Value): Truth {
-  return agreed(optionsOf(a).flatMap((x) => optionsOf(b).map((y) => {
-    if (y === null) return isNullish(x);
-    return isTagged(x, 'path') && isTagged(y, 'path') ? equals(machine, textOf(x), textOf(y)) : equals(machine, x, y);
-  })));
+  return agreed(
+    optionsOf(a).flatMap((x) =>
+      optionsOf(b).map((y) => {
+        if (y === null) return isNullish(x);
+        return isTagged(x, 'path') && isTagged(y, 'path') ? equals(machine, textOf(x), textOf(y)) : equals(machine, x, y);
+      }),
+    ),
+  );
 }
 
 export function binary(operator: string): Operation {
@@ -78,14 +92,21 @@ export function binary(operator: string): Operation {
 }
 
 export const getItem: Operation = (machine, [container, key]) => {
-  const value = map2(filter(container, (atom) => atom !== null), key, (atom, name) => {
-    if (isTagged(atom, 'record') || isList(atom)) return readKey(atom, name);
-    if (isTagged(atom, 'parents') && typeof name === 'number') return newPath(machine, joinPath(machine, [atom, '../'.repeat(name) + '..']));
-    return typeof atom === 'string' && typeof name === 'number' && !hasHole(atom) ? atom.at(name) : derived(atom);
-  });
+  const value = map2(
+    filter(container, (atom) => atom !== null),
+    key,
+    (atom, name) => {
+      if (isTagged(atom, 'record') || isList(atom)) return readKey(atom, name);
+      if (isTagged(atom, 'parents') && typeof name === 'number')
+        return newPath(machine, joinPath(machine, [atom, '../'.repeat(name) + '..']));
+      return typeof atom === 'string' && typeof name === 'number' && !hasHole(atom) ? atom.at(name) : derived(atom);
+    },
+  );
   const present = filter(value, (atom) => atom !== undefined);
   if (present !== NOTHING) return present;
-  return machine.process.catchers > 0 && value === undefined ? fail(machine, isList(container) ? 'IndexError' : 'KeyError') : derived();
+  return machine.process.catchers > 0 && value === undefined
+    ? fail(machine, isList(container) ? 'IndexError' : 'KeyError')
+    : derived();
 };
 
 export const format: Operation = (_, parts) => concat(...parts.map(toText));
@@ -93,74 +114,69 @@ export const represent: Operation = (_, [value]) => concat(SOME, holeFrom(value)
 export const appendTo: Operation = (machine, [list, item]) => void append(machine, list as Thing, { items: [item], rest: NOTHING });
 
 /** Decorators from libraries, such as caches, leave what a function does as it is. */
-export const decorate: Operation = (machine, [decorator, target]) => machine.each(decorator, (atom) => {
-  if (is(atom, 'library') && atom.unread) machine.doubt(atom.unread);
-  return is(atom, 'closure') ? invoke(machine, atom, target) : target;
-});
+export const decorate: Operation = (machine, [decorator, target]) =>
+  machine.each(decorator, (atom) => {
+    if (is(atom, 'library') && atom.unread) machine.doubt(atom.unread);
+    return is(atom, 'closure') ? invoke(machine, atom, target) : target;
+  });
 
 /** Makes a class of the variables of the current scope, which its methods do not see. */
-export const makeClass = (isEnum: boolean): Operation => (machine, [parents]) => {
-  const { scope } = machine;
-  const fields = new Map([...scope.cells].map(([name, { value }]) => [name, map(value, (atom) => {
-    if (isEnum && is(atom, 'unknown')) return name;
-    return is(atom, 'closure') && atom.scope === scope ? { ...atom, scope: scope.parent! } : atom;
-  })]));
-  // An enum's members stand for their values.
-  if (isEnum) fields.set('<call>', builtin((_, [value]) => value));
-  return create(machine, 'class', { fields }, [...elementsOf(parents).items]);
-};
+export const makeClass =
+  (isEnum: boolean): Operation =>
+  (machine, [parents]) => {
+    const { scope } = machine;
+    const fields = new Map(
+      [...scope.cells].map(([name, { value }]) => [
+        name,
+        map(value, (atom) => {
+          if (isEnum && is(atom, 'unknown')) return name;
+          return is(atom, 'closure') && atom.scope === scope ? { ...atom, scope: scope.parent! } : atom;
+        }),
+      ]),
+    );
+    // An enum's members stand for their values.
+    if (isEnum)
+      fields.set(
+        '<call>',
+        builtin((_, [value]) => value),
+      );
+    return create(machine, 'class', { fields }, [...elementsOf(parents).items]);
+  };
 
-export const makeSuper: Operation = (machine, [parents, self]) => create(machine, 'super', { fields: new Map([['<self>', self]]) }, [...elementsOf(parents).items]);
+export const makeSuper: Operation = (machine, [parents, self]) =>
+  create(machine, 'super', { fields: new Map([['<self>', self]]) }, [...elementsOf(parents).items]);
 
 /** A data class's default, which `field(…)` may describe. */
-export const fieldDefault: Operation = (machine, [self, name]) => map(readMember(machine, self, name), (atom) => {
-  if (!isTagged(atom, 'field')) return atom;
-  const factory = field(atom, 'default_factory');
-  return factory ? callValue(machine, factory, { args: [], named: new Map() }) : field(atom, 'default');
-});
+export const fieldDefault: Operation = (machine, [self, name]) =>
+  map(readMember(machine, self, name), (atom) => {
+    if (!isTagged(atom, 'field')) return atom;
+    const factory = field(atom, 'default_factory');
+    return factory ? callValue(machine, factory, { args: [], named: new Map() }) : field(atom, 'default');
+  });
 
-export const setFields = (isTuple: boolean): Operation => (machine, [self, fields]) => {
-  if (is(self, 'thing')) assignFields(machine, self, fields);
-  if (is(self, 'thing') && isTuple) reshape(machine, self, { items: [...shapeOf(self).fields.values()] });
-  const finish = readMember(machine, self, '__post_init__');
-  return is(finish, 'closure') ? invoke(machine, finish) : undefined;
-};
+export const setFields =
+  (isTuple: boolean): Operation =>
+  (machine, [self, fields]) => {
+    if (is(self, 'thing')) assignFields(machine, self, fields);
+    if (is(self, 'thing') && isTuple) reshape(machine, self, { items: [...shapeOf(self).fields.values()] });
+    const finish = readMember(machine, self, '__post_init__');
+    return is(finish, 'closure') ? invoke(machine, finish) : undefined;
+  };
 
 /** Calls `__enter__` or `__exit__`. A generator has run already, and gives what it yielded. */
-export const manage = (method: string): Operation => (machine, [manager]) => machine.each(manager, (atom) => {
-  if (isList(atom)) return firstElement(atom, null);
-  return defines(atom, [method]) ? invoke(machine, readMember(machine, atom, method), null, null, null) : atom;
-});
+export const manage =
+  (method: string): Operation =>
+  (machine, [manager]) =>
+    machine.each(manager, (atom) => {
+      if (isList(atom)) return firstElement(atom, null);
+      return defines(atom, [method]) ? invoke(machine, readMember(machine, atom, method), null, null, null) : atom;
+    });
 
 export const failAssertion: Operation = (machine) => (machine.process.catchers > 0 ? fail(machine, 'AssertionError') : undefined);
 
-const errorParents: Record<string, string> = {
-  FileNotFoundError: 'OSError IOError', JSONDecodeError: 'ValueError', CalledProcessError: 'SubprocessError', TimeoutExpired: 'SubprocessError',
-  KeyError: 'LookupError', IndexError: 'LookupError', ModuleNotFoundError: 'ImportError', URLError: 'OSError RequestException',
-};
-const primitiveTypes: Record<string, string[]> = { str: ['string'], bool: ['boolean'], int: ['number', 'boolean'], float: ['number'] };
-const taggedTypes: Record<string, string> = { dict: 'record', Mapping: 'record', list: 'list', tuple: 'list', set: 'list', Path: 'path' };
-
-function isInstanceOf(atom: Atom, type: Atom): Truth {
-  if (isList(type)) return anyOf(elementsOf(type).items.map((each) => isInstance(atom, each)));
-  const name = is(type, 'library') ? type.name.replace(/^.*\./, '') : '';
-  if (name === 'BaseException') return true;
-  if (isTagged(atom, 'exit')) return name === 'SystemExit';
-  if (name === 'Exception') return true;
-  if (is(atom, 'unknown') || is(atom, 'library') || is(type, 'unknown')) return name === 'SystemExit' || name === 'KeyboardInterrupt' ? false : undefined;
-  if (!is(atom, 'thing')) return Object.hasOwn(primitiveTypes, name) && primitiveTypes[name]!.includes(typeof atom);
-  if (atom.tag === 'error') {
-    const own = field(atom, '<type>') as string;
-    return `${own} ${errorParents[own] ?? ''}`.split(' ').includes(name);
-  }
-  const isParent = (parent: Value): Truth => parent === type || (is(parent, 'library') ? parent.name.endsWith(name || '\0') : isInstance(parent, type));
-  return taggedTypes[name] === atom.tag || anyOf((atom.parents ?? []).map(isParent));
-}
-
-export const isInstance = (value: Value, type: Value): Truth => agreed(optionsOf(value).flatMap((atom) => optionsOf(type).map((each) => isInstanceOf(atom, each))));
-
 /** What a loop goes through: a file gives its lines. */
-export const iterable: Operation = (machine, [value]) => map(value, (atom) => {
-  if (is(atom, 'library') && atom.name === 'sys.stdin') return invoke(machine, readMember(machine, atom, 'readlines'));
-  return is(atom, 'thing') && shapeOf(atom).fields.has(TEXT) ? derived(textOf(atom)) : atom;
-});
+export const iterable: Operation = (machine, [value]) =>
+  map(value, (atom) => {
+    if (is(atom, 'library') && atom.name === 'sys.stdin') return invoke(machine, readMember(machine, atom, 'readlines'));
+    return is(atom, 'thing') && shapeOf(atom).fields.has(TEXT) ? derived(textOf(atom)) : atom;
+  });

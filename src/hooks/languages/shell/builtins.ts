@@ -14,7 +14,9 @@ import { newList } from '../../flow/things';
 import { atomText, concat, holeFrom, oneText, optionsOf, separated, textOf, textsOf, type Value } from '../../flow/values';
 import { runPlain } from './commands';
 import { echoText, printfText } from './printing';
-import { ARGUMENTS, childStart, functionName, isDash, optionName, positionals, scalar, setVariable, STATUS, trapName } from './state';
+import {
+  ARGUMENTS, childStart, functionName, isDash, optionName, positionals, scalar, setVariable, STATUS, trapName,
+} from './state';
 
 type Builtin = (machine: Machine, args: Value[], exported: string[]) => Value;
 
@@ -22,19 +24,26 @@ type Builtin = (machine: Machine, args: Value[], exported: string[]) => Value;
 export function runHere(machine: Machine, source: Source, note?: string): Value {
   const { process, invocation } = machine;
   // Git Bash reads CRLF as LF, which leaves lines and columns as they are.
-  const read = { ...source, dash: isDash(machine), text: invocation.platform === 'win32' ? source.text.replaceAll('\r\n', '\n') : source.text };
-  return machine.descend(() => machine.enter(new Scope(machine.scope, read), note, () => {
-    evaluate(machine, lower(process.language, read));
-    return readVariable(machine, STATUS);
-  }));
+  const read = {
+    ...source,
+    dash: isDash(machine),
+    text: invocation.platform === 'win32' ? source.text.replaceAll('\r\n', '\n') : source.text,
+  };
+  return machine.descend(() =>
+    machine.enter(new Scope(machine.scope, read), note, () => {
+      evaluate(machine, lower(process.language, read));
+      return readVariable(machine, STATUS);
+    }),
+  );
 }
 
-const runText = (machine: Machine, code: Value): Value => machine.each(textOf(code), (atom) => {
-  const text = atomText(atom);
-  if (!hasHole(text.trimStart()[0] ?? '')) return runHere(machine, inlineSource(machine, text));
-  // `eval "$(tool init)"` sets variables, which are unknown already.
-  return succeedsOrFails;
-});
+const runText = (machine: Machine, code: Value): Value =>
+  machine.each(textOf(code), (atom) => {
+    const text = atomText(atom);
+    if (!hasHole(text.trimStart()[0] ?? '')) return runHere(machine, inlineSource(machine, text));
+    // `eval "$(tool init)"` sets variables, which are unknown already.
+    return succeedsOrFails;
+  });
 
 export function runTrap(machine: Machine, signal: string): void {
   machine.each(readVariable(machine, trapName(signal)), (code) => {
@@ -45,19 +54,27 @@ export function runTrap(machine: Machine, signal: string): void {
   });
 }
 
-const source: Builtin = (machine, [name, ...args]) => machine.each(locate(machine, name), (atom) => {
-  const file = atomText(atom);
-  // Settings and profiles only set variables.
-  if (/(?:env|rc|\.conf|\.cfg|config|profile|activate|nvm|\.local)(?:\.sh)?$/.test(file) && (hasHole(file) || !machine.sources.hasFile(file))) return 0;
-  const found = hasHole(file) ? 'is known only at run time' : machine.sources.load(file);
-  if (found === 'is missing') return isDash(machine) ? machine.jump('exit', 1) : 1;
-  if (typeof found === 'string') return machine.giveUp(`a file that it sources ${found}`);
-  const outer = readVariable(machine, ARGUMENTS);
-  if (args.length > 0) setVariable(machine, ARGUMENTS, newList(machine, args));
-  const status = machine.catching(({ how }) => how === 'return', () => runHere(machine, found, `sources ${machine.sources.path.basename(file)}`));
-  if (args.length > 0) setVariable(machine, ARGUMENTS, outer);
-  return status;
-});
+const source: Builtin = (machine, [name, ...args]) =>
+  machine.each(locate(machine, name), (atom) => {
+    const file = atomText(atom);
+    // Settings and profiles only set variables.
+    if (
+      /(?:env|rc|\.conf|\.cfg|config|profile|activate|nvm|\.local)(?:\.sh)?$/.test(file) &&
+      (hasHole(file) || !machine.sources.hasFile(file))
+    )
+      return 0;
+    const found = hasHole(file) ? 'is known only at run time' : machine.sources.load(file);
+    if (found === 'is missing') return isDash(machine) ? machine.jump('exit', 1) : 1;
+    if (typeof found === 'string') return machine.giveUp(`a file that it sources ${found}`);
+    const outer = readVariable(machine, ARGUMENTS);
+    if (args.length > 0) setVariable(machine, ARGUMENTS, newList(machine, args));
+    const status = machine.catching(
+      ({ how }) => how === 'return',
+      () => runHere(machine, found, `sources ${machine.sources.path.basename(file)}`),
+    );
+    if (args.length > 0) setVariable(machine, ARGUMENTS, outer);
+    return status;
+  });
 
 const set: Builtin = (machine, args) => {
   const queue = [...args];
@@ -102,7 +119,8 @@ const read: Builtin = (machine, args) => {
     const isOpen = isHole(line) && line !== AGENT && line !== NUMBER;
     if (stream) machine.store.write(stream, isOpen && remaining === '' ? text : remaining);
     const fields = splitFields(line, separators, given.has('a') ? Infinity : names.length);
-    if (given.has('a')) setVariable(machine, oneText(given.get('a')), isOpen ? newList(machine, [], line) : newList(machine, fields));
+    if (given.has('a'))
+      setVariable(machine, oneText(given.get('a')), isOpen ? newList(machine, [], line) : newList(machine, fields));
     else names.forEach((name, index) => setVariable(machine, name, fields[index] ?? (hasHole(line) ? holeFrom(line) : '')));
     return isOpen && remaining === '' ? succeedsOrFails : Number(end < 0);
   });
@@ -112,38 +130,71 @@ const mapfile: Builtin = (machine, args) => {
   const text = oneText(drain(machine, streamOf(machine, 0)));
   const lines = text === '' ? [] : text.replace(/\n$/, '').split('\n');
   const isOpen = lines.length === 1 && isEmpty(lines[0]!) === undefined;
-  setVariable(machine, oneText(readOptions(args, { valued: 'd n' }).operands[0] ?? 'MAPFILE'), isOpen ? newList(machine, [], lines[0]) : newList(machine, lines));
+  setVariable(
+    machine,
+    oneText(readOptions(args, { valued: 'd n' }).operands[0] ?? 'MAPFILE'),
+    isOpen ? newList(machine, [], lines[0]) : newList(machine, lines),
+  );
   return 0;
 };
 
 /** A hook's own runtime and the usual tools are taken to be installed. */
 const findCommand: Builtin = (machine, args) => {
   const name = oneText(readOptions(args).operands[0]);
-  const present = optionsOf(readVariable(machine, functionName(name))).some(Boolean) || /^(?:jq|python3|node|bash|sh|git|grep|sed|cat)$/.test(name);
-  return machine.when(present || (name.includes('/') ? exists(machine, name) : undefined), () => {
-    print(machine, `${Object.hasOwn(interpreters, name) || name === 'python3' ? '/usr/bin/' : ''}${name}\n`);
-    return 0;
-  }, () => 1);
+  const present =
+    optionsOf(readVariable(machine, functionName(name))).some(Boolean) ||
+    /^(?:jq|python3|node|bash|sh|git|grep|sed|cat)$/.test(name);
+  return machine.when(
+    present || (name.includes('/') ? exists(machine, name) : undefined),
+    () => {
+      print(machine, `${Object.hasOwn(interpreters, name) || name === 'python3' ? '/usr/bin/' : ''}${name}\n`);
+      return 0;
+    },
+    () => 1,
+  );
 };
 
 const isFunction: Builtin = (machine, args) => Number(readVariable(machine, functionName(oneText(args.at(-1)))) === undefined);
 const statusArgument = (machine: Machine, args: Value[]): Value => (args.length > 0 ? args[0] : readVariable(machine, STATUS));
 const succeeds: Builtin = () => 0;
-const leaves = (how: 'break' | 'continue'): Builtin => (machine) => {
-  setVariable(machine, STATUS, 0);
-  return machine.jump(how, undefined);
-};
+const leaves =
+  (how: 'break' | 'continue'): Builtin =>
+  (machine) => {
+    setVariable(machine, STATUS, 0);
+    return machine.jump(how, undefined);
+  };
 
 export const builtins: Record<string, Builtin> = {
-  ':': succeeds, true: succeeds, false: () => 1, shopt: succeeds, umask: succeeds, wait: succeeds, disown: succeeds, ulimit: succeeds,
-  alias: succeeds, popd: succeeds, setopt: succeeds, emulate: succeeds, export: succeeds,
-  set, read, mapfile, readarray: mapfile, '.': source,
+  ':': succeeds,
+  true: succeeds,
+  false: () => 1,
+  shopt: succeeds,
+  umask: succeeds,
+  wait: succeeds,
+  disown: succeeds,
+  ulimit: succeeds,
+  alias: succeeds,
+  popd: succeeds,
+  setopt: succeeds,
+  emulate: succeeds,
+  export: succeeds,
+  set,
+  read,
+  mapfile,
+  readarray: mapfile,
+  '.': source,
   source: (machine, args, exported) => (isDash(machine) ? 127 : source(machine, args, exported)),
-  type: findCommand, which: findCommand, hash: findCommand, declare: isFunction, typeset: isFunction,
-  break: leaves('break'), continue: leaves('continue'),
+  type: findCommand,
+  which: findCommand,
+  hash: findCommand,
+  declare: isFunction,
+  typeset: isFunction,
+  break: leaves('break'),
+  continue: leaves('continue'),
   exit: (machine, args) => exit(machine, statusArgument(machine, args)),
   return: (machine, args) => machine.jump('return', blameStatus(machine, toStatus(machine, statusArgument(machine, args)))),
-  exec: (machine, args, exported) => machine.jump('exit', launch(machine, childStart(machine, readOptions(args, { valued: 'a' }).operands, exported))),
+  exec: (machine, args, exported) =>
+    machine.jump('exit', launch(machine, childStart(machine, readOptions(args, { valued: 'a' }).operands, exported))),
   eval: (machine, args) => runText(machine, separated(args, ' ')),
   builtin: (machine, args, exported) => runPlain(machine, args, exported),
   command: (machine, args, exported) => (/^-[vV]$/.test(oneText(args[0])) ? findCommand : runPlain)(machine, args, exported),
@@ -171,7 +222,8 @@ export const builtins: Record<string, Builtin> = {
   },
   trap(machine, args) {
     const [code, ...signals] = args[0] === '--' ? args.slice(1) : args;
-    for (const signal of signals) setVariable(machine, trapName(signal === '0' ? 'EXIT' : oneText(signal)), code === '-' ? undefined : code);
+    for (const signal of signals)
+      setVariable(machine, trapName(signal === '0' ? 'EXIT' : oneText(signal)), code === '-' ? undefined : code);
     return 0;
   },
   let(machine, args) {

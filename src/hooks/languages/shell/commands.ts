@@ -14,15 +14,18 @@ import {
 import { builtins, runTrap } from './builtins';
 import { withFields } from './expansions';
 import {
-  ARGUMENTS, childStart, exportedNames, functionName, inSubshell, optionName, runForStatus, scalar, setVariable, STATUS, trapName, withStream,
+  ARGUMENTS, childStart, exportedNames, functionName, inSubshell, optionName, runForStatus, scalar, setVariable, STATUS, trapName,
+  withStream,
 } from './state';
 
-export const declareUnset = (names: string[]): Operation => (machine) => {
-  for (const name of names) {
-    if (!machine.scope.find(name) && !machine.process.env.has(name)) machine.scope.owner(name).declare(name).value = undefined;
-  }
-  return undefined;
-};
+export const declareUnset =
+  (names: string[]): Operation =>
+  (machine) => {
+    for (const name of names) {
+      if (!machine.scope.find(name) && !machine.process.env.has(name)) machine.scope.owner(name).declare(name).value = undefined;
+    }
+    return undefined;
+  };
 
 export const syntaxError: Operation = (machine) => {
   machine.blame('syntax-error', 'has a syntax error, for which the shell exits with 2');
@@ -56,7 +59,8 @@ export const tested: Operation = (machine, _, [body]) => {
   return undefined;
 };
 
-export const subshell: Operation = (machine, _, [body]) => inSubshell(machine, machine.process.streams.value, () => runForStatus(machine, body!));
+export const subshell: Operation = (machine, _, [body]) =>
+  inSubshell(machine, machine.process.streams.value, () => runForStatus(machine, body!));
 
 /** Claude Code waits for stdout to close, so what a background job prints counts. */
 export const background: Operation = (machine, _, [body]) => {
@@ -79,14 +83,18 @@ export const pipeline: Operation = (machine, _, stages) => {
   return status;
 };
 
-export interface Redirect { operator: string; descriptor?: number }
+export interface Redirect {
+  operator: string;
+  descriptor?: number;
+}
 
 const devices: Record<string, number> = { '/dev/stdin': 0, '/dev/stdout': 1, '/dev/stderr': 2, '/dev/fd/1': 1, '/dev/fd/2': 2 };
 
 function open(machine: Machine, streams: Streams, operator: string, target: Value): Stream | undefined {
   const name = oneText(target);
   if (operator === '<<<') return newStream(machine, concat(target, '\n'));
-  if (operator.startsWith('<<')) return newStream(machine, operator === '<<-' ? mapText(target, (text) => text.replace(/^\t+/gm, '')) : target);
+  if (operator.startsWith('<<'))
+    return newStream(machine, operator === '<<-' ? mapText(target, (text) => text.replace(/^\t+/gm, '')) : target);
   if (operator.endsWith('&') && /^\d+$/.test(name)) return streams.get(Number(name));
   if (Object.hasOwn(devices, name)) return streams.get(devices[name]!);
   if (name === '-' || name === '/dev/null' || name === '/dev/tty') return undefined;
@@ -100,24 +108,37 @@ function redirected(machine: Machine, redirects: Redirect[], targets: Value[], r
   const cell = machine.process.streams;
   const before = cell.value;
   if (run && redirects.length === 0) return run();
-  machine.store.write(cell, redirects.reduce((streams, { operator, descriptor }, index) => {
-    const stream = open(machine, streams, operator, targets[index]);
-    const changed = withStream(streams, descriptor ?? (operator.startsWith('<') ? 0 : 1), stream);
-    return operator.startsWith('&') ? withStream(changed, 2, stream) : changed;
-  }, before));
+  machine.store.write(
+    cell,
+    redirects.reduce((streams, { operator, descriptor }, index) => {
+      const stream = open(machine, streams, operator, targets[index]);
+      const changed = withStream(streams, descriptor ?? (operator.startsWith('<') ? 0 : 1), stream);
+      return operator.startsWith('&') ? withStream(changed, 2, stream) : changed;
+    }, before),
+  );
   return run ? finishing(machine, run, () => machine.store.write(cell, before)) : setVariable(machine, STATUS, 0);
 }
 
-export const redirect = (redirects: Redirect[]): Operation => (machine, targets, [body]) =>
-  redirected(machine, redirects, targets, body && (() => evaluate(machine, body)));
+export const redirect =
+  (redirects: Redirect[]): Operation =>
+  (machine, targets, [body]) =>
+    redirected(machine, redirects, targets, body && (() => evaluate(machine, body)));
 
 function callFunction(machine: Machine, { code, scope }: Closure, args: Value[]): Value {
   for (let frame = machine.frame; frame; frame = frame.parent) if (frame.code === code) return union([0, 1]);
   // Variables are scoped by the caller, but positions by the file that holds the function.
-  return machine.enter(new Scope(machine.scope, scope.source), `calls ${code.name}`, () => {
-    machine.store.write(machine.scope.declare(ARGUMENTS), newList(machine, args));
-    return machine.catching(({ how }) => how === 'return', () => runForStatus(machine, code.body()));
-  }, code);
+  return machine.enter(
+    new Scope(machine.scope, scope.source),
+    `calls ${code.name}`,
+    () => {
+      machine.store.write(machine.scope.declare(ARGUMENTS), newList(machine, args));
+      return machine.catching(
+        ({ how }) => how === 'return',
+        () => runForStatus(machine, code.body()),
+      );
+    },
+    code,
+  );
 }
 
 /** Runs a builtin or a program. `exported` names the variables set for this command alone. */
@@ -141,17 +162,21 @@ function dispatch(machine: Machine, argv: Value[], exported: string[]): Value {
 const stepsPerCommand = 20;
 
 /** The operation's arguments are the values of the leading assignments, the targets of the redirections, then the words. */
-export const runCommand = (names: string[], redirects: Redirect[]): Operation => (machine, args) => {
-  machine.spend(stepsPerCommand);
-  const targets = args.slice(names.length, names.length + redirects.length);
-  const run = (): Value => redirected(machine, redirects, targets, () =>
-    withFields(machine, args.slice(names.length + redirects.length), (argv) => dispatch(machine, argv, names)));
-  if (names.length === 0) return run();
-  return inNewScope(machine, () => {
-    names.forEach((name, index) => machine.store.write(machine.scope.declare(name), args[index]));
-    return run();
-  });
-};
+export const runCommand =
+  (names: string[], redirects: Redirect[]): Operation =>
+  (machine, args) => {
+    machine.spend(stepsPerCommand);
+    const targets = args.slice(names.length, names.length + redirects.length);
+    const run = (): Value =>
+      redirected(machine, redirects, targets, () =>
+        withFields(machine, args.slice(names.length + redirects.length), (argv) => dispatch(machine, argv, names)),
+      );
+    if (names.length === 0) return run();
+    return inNewScope(machine, () => {
+      names.forEach((name, index) => machine.store.write(machine.scope.declare(name), args[index]));
+      return run();
+    });
+  };
 
 /** Where an unquoted part is unknown, it may be any number of fields. */
 export function listOfFields(machine: Machine, words: Value[]): Value {
@@ -161,7 +186,9 @@ export function listOfFields(machine: Machine, words: Value[]): Value {
     else {
       withFields(machine, [word], (fields) => {
         for (const each of fields) {
-          const isOpen = textsOf(each).some((text) => text !== AGENT && hasHole(text) && (isEmpty(text) === undefined || text.includes(ANY)));
+          const isOpen = textsOf(each).some(
+            (text) => text !== AGENT && hasHole(text) && (isEmpty(text) === undefined || text.includes(ANY)),
+          );
           append(machine, list, isOpen ? { items: [], rest: each } : { items: [each], rest: NOTHING });
         }
         return undefined;
@@ -172,20 +199,23 @@ export function listOfFields(machine: Machine, words: Value[]): Value {
 }
 
 /** With no arguments it only declares the variable. A second argument is an index. */
-export const assignVariable = (name: string, scope: 'nearest' | 'local' | 'exported', appends: boolean): Operation => (machine, args) => {
-  const [value, index] = args;
-  if (scope === 'exported') exportedNames(machine).add(name);
-  if (scope === 'local') return void machine.store.write(machine.scope.declare(name), value);
-  if (args.length === 0) return undefined;
-  const old = readVariable(machine, name);
-  if (args.length === 1 && !(appends && isList(value))) return setVariable(machine, name, appends ? concat(scalar(old), value) : value);
-  // Arrays are values, so a change makes a new one.
-  const { items, rest } = elementsOf(filter(old, isList));
-  const list = create(machine, 'list', { items, rest, ...(isList(old) && { fields: shapeOf(old).fields }) });
-  if (args.length === 1) append(machine, list, elementsOf(value));
-  else {
-    writeKey(machine, list, index, value);
-    append(machine, list, { items: [], rest: value });
-  }
-  return setVariable(machine, name, list);
-};
+export const assignVariable =
+  (name: string, scope: 'nearest' | 'local' | 'exported', appends: boolean): Operation =>
+  (machine, args) => {
+    const [value, index] = args;
+    if (scope === 'exported') exportedNames(machine).add(name);
+    if (scope === 'local') return void machine.store.write(machine.scope.declare(name), value);
+    if (args.length === 0) return undefined;
+    const old = readVariable(machine, name);
+    if (args.length === 1 && !(appends && isList(value)))
+      return setVariable(machine, name, appends ? concat(scalar(old), value) : value);
+    // Arrays are values, so a change makes a new one.
+    const { items, rest } = elementsOf(filter(old, isList));
+    const list = create(machine, 'list', { items, rest, ...(isList(old) && { fields: shapeOf(old).fields }) });
+    if (args.length === 1) append(machine, list, elementsOf(value));
+    else {
+      writeKey(machine, list, index, value);
+      append(machine, list, { items: [], rest: value });
+    }
+    return setVariable(machine, name, list);
+  };

@@ -24,7 +24,8 @@ export function isSet(value: Value, needsText: boolean): Value {
   });
 }
 
-export const whenSet = (value: Value, needsText: boolean): Value => scalar(filter(value, (atom) => isSet(atom, needsText) !== false));
+export const whenSet = (value: Value, needsText: boolean): Value =>
+  scalar(filter(value, (atom) => isSet(atom, needsText) !== false));
 
 function output(machine: Machine, run: () => Value): { text: Value; status: Value } {
   const stream = newStream(machine);
@@ -54,7 +55,9 @@ export const processFile: Operation = (machine, _, [body]) => {
 function remove(text: string, operator: string, glob: string): string | undefined {
   const source = fromGlob(glob);
   const lazy = source.replaceAll('[^]*', '[^]*?');
-  const regex = compile({ '#': `^${lazy}([^]*)`, '##': `^${source}([^]*)`, '%': `^([^]*)${source}$`, '%%': `^([^]*?)${source}$` }[operator]!);
+  const regex = compile(
+    { '#': `^${lazy}([^]*)`, '##': `^${source}([^]*)`, '%': `^([^]*)${source}$`, '%%': `^([^]*?)${source}$` }[operator]!,
+  );
   return regex && (bounded(regex, text, () => regex.exec(text))?.[1] ?? text);
 }
 
@@ -66,21 +69,34 @@ function altered(operator: string, [text = '', first = '', second = '']: string[
     return text.slice(Number(first)).slice(0, second === '' ? undefined : Number(second));
   }
   if (!operator.startsWith('/')) return remove(text, operator, first);
-  const regex = compile(`${operator === '/#' ? '^' : ''}${fromGlob(first)}${operator === '/%' ? '$' : ''}`, operator === '//' ? 'g' : '');
+  const regex = compile(
+    `${operator === '/#' ? '^' : ''}${fromGlob(first)}${operator === '/%' ? '$' : ''}`,
+    operator === '//' ? 'g' : '',
+  );
   return regex && bounded(regex, text, () => text.replace(regex, (found) => (hasHole(found) ? found : second)));
 }
 
 /** The `${name…}` operators that change text. */
-export const alter = (operator: string): Operation => (_, values) =>
-  combine(values, (atoms) => altered(operator, atoms.map(atomText)) ?? (atoms[0] === '' ? '' : holeFrom(atoms[0])));
+export const alter =
+  (operator: string): Operation =>
+  (_, values) =>
+    combine(values, (atoms) => altered(operator, atoms.map(atomText)) ?? (atoms[0] === '' ? '' : holeFrom(atoms[0])));
 
-const splitText = (text: string): string[] => text.split(SPLIT).filter(Boolean).map((each) => each.replaceAll(KEEP, ''));
+const splitText = (text: string): string[] =>
+  text
+    .split(SPLIT)
+    .filter(Boolean)
+    .map((each) => each.replaceAll(KEEP, ''));
 
 /** The fields of a word, once for each way in which it can split. */
 function layouts(word: Value): Value[][] {
   if (optionsOf(word).some((atom) => isList(atom) || atom === undefined)) {
     const { items, rest } = elementsOf(word);
-    return [rest === NOTHING ? [...items] : [...items, map(rest, (atom) => (typeof atom === 'string' && !hasHole(atom) ? atom : holeFrom(atom)))]];
+    return [
+      rest === NOTHING
+        ? [...items]
+        : [...items, map(rest, (atom) => (typeof atom === 'string' && !hasHole(atom) ? atom : holeFrom(atom)))],
+    ];
   }
   const each = textsOf(word).map(splitText);
   return each.every((fields) => fields.length === 1) ? [[mapText(word, (text) => splitText(text)[0])]] : each;

@@ -17,13 +17,25 @@ function global(machine: Machine, name: string): Value {
   if (name === 'PWD') return cwd.value;
   if (env.has(name)) return env.get(name);
   switch (name) {
-    case STATUS: return 0;
-    case '0': return argv[0];
-    case 'BASH_SOURCE': return machine.scope.source.file === machine.process.slot('script', () => undefined) ? argv[0] : machine.scope.source.file;
-    case 'IFS': return ' \t\n';
-    case '$': case '!': case 'RANDOM': case 'PPID': case 'LINENO': case 'SECONDS': return NUMBER;
-    case 'PIPESTATUS': return newList(machine, [], machine.blind('its exit status is taken from a pipe'));
-    default: return /^\w+$/.test(name) ? SETTING : undefined;
+    case STATUS:
+      return 0;
+    case '0':
+      return argv[0];
+    case 'BASH_SOURCE':
+      return machine.scope.source.file === machine.process.slot('script', () => undefined) ? argv[0] : machine.scope.source.file;
+    case 'IFS':
+      return ' \t\n';
+    case '$':
+    case '!':
+    case 'RANDOM':
+    case 'PPID':
+    case 'LINENO':
+    case 'SECONDS':
+      return NUMBER;
+    case 'PIPESTATUS':
+      return newList(machine, [], machine.blind('its exit status is taken from a pipe'));
+    default:
+      return /^\w+$/.test(name) ? SETTING : undefined;
   }
 }
 
@@ -32,7 +44,10 @@ function main(machine: Machine, source: Source): Value {
   machine.process.slot('script', () => source.file);
   setVariable(machine, ARGUMENTS, newList(machine, argv.slice(1)));
   setVariable(machine, optionName('errexit'), env.get(ERREXIT));
-  const status = machine.catching(() => true, () => runHere(machine, source));
+  const status = machine.catching(
+    () => true,
+    () => runHere(machine, source),
+  );
   if (readVariable(machine, trapName('EXIT')) === undefined) return status;
   setVariable(machine, optionName('errexit'), false);
   return machine.each(status, (code) => {

@@ -57,13 +57,21 @@ class ShellLowering implements Lowering {
 
   private unlocated(node: SyntaxNode): Node {
     switch (node.type) {
-      case 'Statement': return node.background ? effect(background, [], [this.command(node.command)]) : this.command(node.command);
-      case 'CompoundList': return this.list(node.commands);
-      case 'BraceGroup': return this.command(node.body);
-      case 'Subshell': return effect(finish, [effect(subshell, [], [this.command(node.body)])]);
-      case 'Redirected': return this.redirected(node.redirects, this.command(node.command));
-      case 'Command': return this.plainTest(node) ?? this.simple(node);
-      case 'TestCommand': case 'ArithmeticCommand': return this.condition(node);
+      case 'Statement':
+        return node.background ? effect(background, [], [this.command(node.command)]) : this.command(node.command);
+      case 'CompoundList':
+        return this.list(node.commands);
+      case 'BraceGroup':
+        return this.command(node.body);
+      case 'Subshell':
+        return effect(finish, [effect(subshell, [], [this.command(node.body)])]);
+      case 'Redirected':
+        return this.redirected(node.redirects, this.command(node.command));
+      case 'Command':
+        return this.plainTest(node) ?? this.simple(node);
+      case 'TestCommand':
+      case 'ArithmeticCommand':
+        return this.condition(node);
       case 'Pipeline': {
         if (node.prefixes.some(({ type }) => type === 'Negation')) return this.condition(node);
         return this.stages(node.commands);
@@ -77,12 +85,19 @@ class ShellLowering implements Lowering {
         const arms = [node, ...node.elif].map(({ clause, then }) => [this.condition(clause), this.command(then)] as const);
         return arms.reduceRight((no, [test, yes]) => choose(test, yes, no), node.else ? this.command(node.else) : setStatus(0));
       }
-      case 'Case': return this.cases(node);
+      case 'Case':
+        return this.cases(node);
       case 'While': {
         const test = this.condition(node.clause);
-        return { kind: 'while', test: node.kind === 'until' ? negate(test) : test, body: this.command(node.body), otherwise: setStatus(0) };
+        return {
+          kind: 'while',
+          test: node.kind === 'until' ? negate(test) : test,
+          body: this.command(node.body),
+          otherwise: setStatus(0),
+        };
       }
-      case 'For': case 'Select': {
+      case 'For':
+      case 'Select': {
         const over = effect(listOfFields, node.wordlist ? this.fields(node.wordlist) : [variable(ARGUMENTS)]);
         const take = effect((machine, [item]) => setVariable(machine, node.name.value, item), [variable('<item>')]);
         return block([setStatus(0), { kind: 'each', target: local('<item>'), over, body: block([take, this.command(node.body)]) }]);
@@ -96,9 +111,13 @@ class ShellLowering implements Lowering {
         if (node.name.pos > node.pos) this.bashOnly();
         const body = this.command(node.body);
         const code: Node = { kind: 'function', name: node.name.value, parameters: [], body: () => body };
-        return block([effect((machine, [closure]) => setVariable(machine, functionName(node.name.value), closure), [code]), setStatus(0)]);
+        return block([
+          effect((machine, [closure]) => setVariable(machine, functionName(node.name.value), closure), [code]),
+          setStatus(0),
+        ]);
       }
-      default: return unreadable('it uses shell syntax that is not followed');
+      default:
+        return unreadable('it uses shell syntax that is not followed');
     }
   }
 
@@ -108,7 +127,9 @@ class ShellLowering implements Lowering {
   }
 
   private chain(commands: readonly SyntaxNode[], operators: readonly string[]): Node {
-    return commands.map((each) => this.condition(each)).reduce((left, right, index) => logical(operators[index - 1] === '&&' ? 'and' : 'or', left, right));
+    return commands
+      .map((each) => this.condition(each))
+      .reduce((left, right, index) => logical(operators[index - 1] === '&&' ? 'and' : 'or', left, right));
   }
 
   /** A command whose success is being asked, in a form that lets the evaluator keep its two outcomes apart. */
@@ -123,28 +144,38 @@ class ShellLowering implements Lowering {
       return choose(pure(isDash), block([setStatus(127), literal(false)]), withStatus(this.test(node.expression)));
     }
     if (node.type === 'Pipeline' && node.prefixes.some(({ type }) => type === 'Negation')) {
-      return withStatus(negate(node.commands.length === 1 ? this.condition(node.commands[0]!) : byStatus(this.stages(node.commands))));
+      return withStatus(
+        negate(node.commands.length === 1 ? this.condition(node.commands[0]!) : byStatus(this.stages(node.commands))),
+      );
     }
     return (node.type === 'Command' && this.plainTest(node)) || byStatus(this.command(node));
   }
 
   private plainTest({ name, args }: Command): Node | undefined {
     if (name?.text !== '[' && name?.text !== 'test') return undefined;
-    const words = (name.text === '[' ? args.slice(0, -1) : args).map((arg) => (arg.type === 'Word' ? this.word(arg) : literal(arg.text)));
+    const words = (name.text === '[' ? args.slice(0, -1) : args).map((arg) =>
+      arg.type === 'Word' ? this.word(arg) : literal(arg.text),
+    );
     return withStatus(pure(testArguments, ...words));
   }
 
   private test(node: TestExpression): Node {
     switch (node.type) {
-      case 'TestGroup': return this.test(node.expression);
-      case 'TestNot': return node.negations.length % 2 ? negate(this.test(node.operand)) : this.test(node.operand);
-      case 'TestLogical': return node.operands.map((each) => this.test(each)).reduce((a, b) => logical(node.operator === '&&' ? 'and' : 'or', a, b));
-      case 'TestUnary': return pure((machine, [operand]) => unaryTest(machine, node.operator, operand), this.word(node.operand));
+      case 'TestGroup':
+        return this.test(node.expression);
+      case 'TestNot':
+        return node.negations.length % 2 ? negate(this.test(node.operand)) : this.test(node.operand);
+      case 'TestLogical':
+        return node.operands.map((each) => this.test(each)).reduce((a, b) => logical(node.operator === '&&' ? 'and' : 'or', a, b));
+      case 'TestUnary':
+        return pure((machine, [operand]) => unaryTest(machine, node.operator, operand), this.word(node.operand));
       case 'TestBinary': {
         const { operator } = node;
         const left = this.word(node.left);
-        if (operator === '=~') return effect((machine, [text, regex]) => regexTest(machine, text, regex), [left, this.word(node.right, 'regex')]);
-        if (!/^[!=]?=$/.test(operator)) return pure((machine, [a, b]) => binaryTest(machine, operator, a, b), left, this.word(node.right));
+        if (operator === '=~')
+          return effect((machine, [text, regex]) => regexTest(machine, text, regex), [left, this.word(node.right, 'regex')]);
+        if (!/^[!=]?=$/.test(operator))
+          return pure((machine, [a, b]) => binaryTest(machine, operator, a, b), left, this.word(node.right));
         return operator === '!=' ? negate(this.glob(left, node.right)) : this.glob(left, node.right);
       }
     }
@@ -175,10 +206,19 @@ class ShellLowering implements Lowering {
   }
 
   private declaration({ name, args }: Command): Node {
-    const flags = args.filter(({ text }) => text.startsWith('-')).map(({ text }) => text).join('');
-    const scope = name!.value === 'export' || flags.includes('x') ? 'exported' : name!.value === 'readonly' || flags.includes('g') ? 'nearest' : 'local';
-    const steps = args.filter(({ text }) => !text.startsWith('-')).map((arg) =>
-      (arg.type === 'Assignment' ? this.assignment(arg, scope) : effect(assignVariable(arg.value, scope, false))));
+    const flags = args
+      .filter(({ text }) => text.startsWith('-'))
+      .map(({ text }) => text)
+      .join('');
+    const scope =
+      name!.value === 'export' || flags.includes('x')
+        ? 'exported'
+        : name!.value === 'readonly' || flags.includes('g')
+          ? 'nearest'
+          : 'local';
+    const steps = args
+      .filter(({ text }) => !text.startsWith('-'))
+      .map((arg) => (arg.type === 'Assignment' ? this.assignment(arg, scope) : effect(assignVariable(arg.value, scope, false))));
     return block([...steps, setStatus(/f/i.test(flags) ? 1 : 0)]);
   }
 
@@ -186,7 +226,8 @@ class ShellLowering implements Lowering {
     const assignments = node.prefix.filter((each) => each.type === 'Assignment');
     const [only] = node.redirects;
     // `$(<file)` is short for `$(cat file)`.
-    if (!node.name && assignments.length === 0 && only?.operator === '<') return effect(finish, [effect(runCommand([], []), [literal('cat'), this.word(only.target)])]);
+    if (!node.name && assignments.length === 0 && only?.operator === '<')
+      return effect(finish, [effect(runCommand([], []), [literal('cat'), this.word(only.target)])]);
     if (!node.name) {
       const start = effect((machine) => setVariable(machine, CAPTURED, 0));
       const steps = assignments.map((each) => this.assignment(each, 'nearest'));
@@ -197,7 +238,10 @@ class ShellLowering implements Lowering {
     const values = assignments.map(({ value }) => (value.type === 'Word' ? this.word(value) : literal('')));
     const words = [node.name, ...node.args].flatMap((arg) => (arg.type === 'Word' ? this.fields([arg]) : [literal(arg.text)]));
     const { redirects, targets } = this.redirections(node.redirects);
-    const run = runCommand(assignments.map(({ name }) => name), redirects);
+    const run = runCommand(
+      assignments.map(({ name }) => name),
+      redirects,
+    );
     return effect(finish, [effect(run, [...values, ...targets, ...words])]);
   }
 
@@ -205,11 +249,14 @@ class ShellLowering implements Lowering {
     const targets = nodes.map((node) => {
       if (node.type === 'HereString') this.bashOnly();
       if (node.type !== 'HereDoc') return this.word(node.target);
-      return node.body.parts && !node.delimiter?.quoted ? lowerParts(this, node.body.parts, 'text')
+      return node.body.parts && !node.delimiter?.quoted
+        ? lowerParts(this, node.body.parts, 'text')
         : literal(node.delimiter?.quoted ? node.body.text : node.body.text.replace(/\\([$`\\])/g, '$1'));
     });
-    const redirects = nodes.map(({ operator, descriptor }) =>
-      ({ operator, descriptor: descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : -1) }));
+    const redirects = nodes.map(({ operator, descriptor }) => ({
+      operator,
+      descriptor: descriptor && (descriptor.type === 'FileDescriptor' ? descriptor.value : -1),
+    }));
     return { redirects, targets };
   }
 

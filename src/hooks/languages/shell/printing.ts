@@ -6,7 +6,8 @@ const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r', a: '\x07', 
 
 function unescape(text: string): string {
   return text.replace(/\\(?:0?([0-7]{3})|x([\da-f]{2})|([ntrae\\]))/g, (_, octal?: string, hex?: string, letter?: string) =>
-    (letter ? escapes[letter]! : String.fromCharCode(octal ? parseInt(octal, 8) : parseInt(hex!, 16))));
+    letter ? escapes[letter]! : String.fromCharCode(octal ? parseInt(octal, 8) : parseInt(hex!, 16)),
+  );
 }
 
 /** dash has no -e, and always reads escapes. */

@@ -14,11 +14,15 @@ const orders: Record<string, string> = { '-lt': '<', '-le': '<=', '-gt': '>', '-
 const asTruth = (value: Value): Truth => agreed(optionsOf(value) as Truth[]);
 
 export function unaryTest(machine: Machine, operator: string, operand: Value): Value {
-  if (operator === '-z' || operator === '-n') return mapText(operand, (text) => fromTruth(operator === '-z' ? isEmpty(text) : not(isEmpty(text))));
+  if (operator === '-z' || operator === '-n')
+    return mapText(operand, (text) => fromTruth(operator === '-z' ? isEmpty(text) : not(isEmpty(text))));
   if (operator === '-t') return false;
-  if (operator === '-L' || operator === '-h') return mapText(operand, (text) => (hasHole(text) ? EITHER : machine.sources.realPath(text) !== text && EITHER));
+  if (operator === '-L' || operator === '-h')
+    return mapText(operand, (text) => (hasHole(text) ? EITHER : machine.sources.realPath(text) !== text && EITHER));
   if (!/^-[defrsx]$/.test(operator)) return EITHER;
-  return mapText(operand, (text) => fromTruth(exists(machine, text, operator === '-d' ? 'folder' : operator === '-f' ? 'file' : 'any')));
+  return mapText(operand, (text) =>
+    fromTruth(exists(machine, text, operator === '-d' ? 'folder' : operator === '-f' ? 'file' : 'any')),
+  );
 }
 
 export function binaryTest(machine: Machine, operator: string, left: Value, right: Value): Value {
@@ -37,21 +41,26 @@ export function globTest(machine: Machine, text: Value, glob: Value): Value {
     if (!/[*?[]/.test(source.replace(/\\[^]/g, ''))) return fromTruth(equals(machine, subject, source.replace(/\\([^])/g, '$1')));
     if (source === '*') return true;
     const whole = `^${fromGlob(source)}$`.replace(/^\^\[\^\]\*|\[\^\]\*\$$/g, '');
-    return fromTruth(atomText(subject) === '' && hasHole(source) && !isHole(source) ? undefined : matches(compile(whole), atomText(subject)));
+    return fromTruth(
+      atomText(subject) === '' && hasHole(source) && !isHole(source) ? undefined : matches(compile(whole), atomText(subject)),
+    );
   });
 }
 
 export function regexTest(machine: Machine, text: Value, pattern: Value): Value {
   const regex = compile(oneText(pattern));
   const subject = oneText(text);
-  const groups = isExact(regex, subject) ? [...bounded(regex, subject, () => regex.exec(subject)) ?? []] : undefined;
+  const groups = isExact(regex, subject) ? [...(bounded(regex, subject, () => regex.exec(subject)) ?? [])] : undefined;
   setVariable(machine, 'BASH_REMATCH', groups ? newList(machine, groups) : newList(machine, [], holeFrom(text)));
   return fromTruth(agreed(textsOf(text).map((each) => matches(regex, each))));
 }
 
 /** The arguments of `test`. */
 export function testArguments(machine: Machine, args: Value[]): Value {
-  for (const [joiner, any] of [['-o', true], ['-a', false]] as const) {
+  for (const [joiner, any] of [
+    ['-o', true],
+    ['-a', false],
+  ] as const) {
     const index = args.length > 3 ? args.indexOf(joiner, 1) : -1;
     if (index < 0) continue;
     const sides = [args.slice(0, index), args.slice(index + 1)].map((side) => asTruth(testArguments(machine, side)));

@@ -36,26 +36,41 @@ function quoted(node: Node, mode: Mode): Node {
 function lowerPart(lowering: Lowering, part: WordPart, mode: Mode): Node {
   const expanded = (node: Node): Node => (mode === 'fields' ? changed(node, (text) => text.replace(/\s+/g, SPLIT)) : node);
   switch (part.type) {
-    case 'Literal': return literal(mode === 'glob' || mode === 'regex' ? part.text : part.value);
-    case 'SingleQuoted': case 'AnsiCQuoted': return quoted(literal(part.value), mode);
-    case 'DoubleQuoted': case 'LocaleString': return quoted(lowerParts(lowering, part.parts, 'text'), mode);
-    case 'Glob': case 'BraceExpansion': return literal(mode === 'fields' && /[*?,]|\.\./.test(part.text) ? ANY : part.text);
-    case 'ExtendedGlob': return literal(mode === 'regex' ? part.text : ANY);
-    case 'SimpleExpansion': return expanded(parameterText(lowering, part.text.slice(1)));
-    case 'ParameterExpansion': return expanded(lowerParameter(lowering, part));
-    case 'CommandExpansion': return expanded(effect(capture, [], [lowering.script(part.script)]));
-    case 'ArithmeticExpansion': return pure((_, [value]) => textOf(toNumber(value)), lowerArithmetic(lowering, part.expression));
+    case 'Literal':
+      return literal(mode === 'glob' || mode === 'regex' ? part.text : part.value);
+    case 'SingleQuoted':
+    case 'AnsiCQuoted':
+      return quoted(literal(part.value), mode);
+    case 'DoubleQuoted':
+    case 'LocaleString':
+      return quoted(lowerParts(lowering, part.parts, 'text'), mode);
+    case 'Glob':
+    case 'BraceExpansion':
+      return literal(mode === 'fields' && /[*?,]|\.\./.test(part.text) ? ANY : part.text);
+    case 'ExtendedGlob':
+      return literal(mode === 'regex' ? part.text : ANY);
+    case 'SimpleExpansion':
+      return expanded(parameterText(lowering, part.text.slice(1)));
+    case 'ParameterExpansion':
+      return expanded(lowerParameter(lowering, part));
+    case 'CommandExpansion':
+      return expanded(effect(capture, [], [lowering.script(part.script)]));
+    case 'ArithmeticExpansion':
+      return pure((_, [value]) => textOf(toNumber(value)), lowerArithmetic(lowering, part.expression));
     case 'ProcessSubstitution':
       lowering.bashOnly();
       return part.operator === '<' ? effect(processFile, [], [lowering.script(part.script)]) : literal('/dev/null');
   }
 }
 
-export const lowerParts = (lowering: Lowering, parts: readonly WordPart[], mode: Mode): Node => joined(parts.map((part) => lowerPart(lowering, part, mode)));
+export const lowerParts = (lowering: Lowering, parts: readonly WordPart[], mode: Mode): Node =>
+  joined(parts.map((part) => lowerPart(lowering, part, mode)));
 
 export function lowerWord(lowering: Lowering, word: Word | undefined, mode: Mode): Node {
   if (!word) return literal('');
-  const node = word.parts ? lowerParts(lowering, word.parts, mode) : literal(mode === 'glob' || mode === 'regex' ? word.text : word.value);
+  const node = word.parts
+    ? lowerParts(lowering, word.parts, mode)
+    : literal(mode === 'glob' || mode === 'regex' ? word.text : word.value);
   if (!/^~(?:\/|$)/.test(word.text)) return node;
   return joined([parameterText(lowering, 'HOME'), changed(node, (text) => text.slice(1))]);
 }
@@ -82,13 +97,19 @@ function lowerParameter(lowering: Lowering, part: ParameterExpansionPart): Node 
   const whole = index ? /^[@*]$/.test(index.text) : /^[@*]$/.test(name);
   if (prefix === '!') return literal(ANY);
   let raw = parameter(lowering, name);
-  if (prefix === '#' && whole) return pure((_, [list]) => textOf(map(list, (atom) => (atom === undefined ? 0 : sizeOf(atom)))), raw);
+  if (prefix === '#' && whole)
+    return pure((_, [list]) => textOf(map(list, (atom) => (atom === undefined ? 0 : sizeOf(atom)))), raw);
   if (whole) raw = pure((_, [list]) => joinElements(list, ' '), raw);
   else if (index) {
-    raw = pure((_, [list, key]) => map(list, (atom) => {
-      if (typeof atom === 'string') return key === '0' ? atom : holeFrom(atom);
-      return map(key, (each) => field(atom, /^-?\d+$/.test(each as string) ? Number(each) : each as string));
-    }), raw, lowerWord(lowering, index, 'text'));
+    raw = pure(
+      (_, [list, key]) =>
+        map(list, (atom) => {
+          if (typeof atom === 'string') return key === '0' ? atom : holeFrom(atom);
+          return map(key, (each) => field(atom, /^-?\d+$/.test(each as string) ? Number(each) : (each as string)));
+        }),
+      raw,
+      lowerWord(lowering, index, 'text'),
+    );
   }
   const text = pure((_, [value]) => scalar(value), raw);
   if (prefix === '#') return pure((_, [value]) => textOf(sizeOf(value)), text);
@@ -102,29 +123,51 @@ function lowerParameter(lowering: Lowering, part: ParameterExpansionPart): Node 
       const other = word(operation.operand, 'text');
       if (operator.endsWith('+')) return choose(test, other, literal(''));
       const fallback = operator.endsWith('=') ? effect((machine, [value]) => setVariable(machine, name, value), [other]) : other;
-      return operator.endsWith('?') ? text : choose(test, pure((_, [value]) => whenSet(value, operator.startsWith(':')), raw), fallback);
+      return operator.endsWith('?')
+        ? text
+        : choose(
+            test,
+            pure((_, [value]) => whenSet(value, operator.startsWith(':')), raw),
+            fallback,
+          );
     }
-    case 'Remove': return pure(alter(operation.operator), text, word(operation.operand, 'glob'));
-    case 'Replace': return pure(alter(operation.operator), text, word(operation.pattern, 'glob'), word(operation.replacement, 'text'));
-    case 'Slice': return pure(alter(':'), text, word(operation.offset, 'text'), word(operation.length, 'text'));
-    case 'CaseModification': return pure(alter(operation.operator), text);
-    default: return pure((_, [value]) => holeFrom(value), text);
+    case 'Remove':
+      return pure(alter(operation.operator), text, word(operation.operand, 'glob'));
+    case 'Replace':
+      return pure(alter(operation.operator), text, word(operation.pattern, 'glob'), word(operation.replacement, 'text'));
+    case 'Slice':
+      return pure(alter(':'), text, word(operation.offset, 'text'), word(operation.length, 'text'));
+    case 'CaseModification':
+      return pure(alter(operation.operator), text);
+    default:
+      return pure((_, [value]) => holeFrom(value), text);
   }
 }
 
 export function lowerArithmetic(lowering: Lowering, node: ArithmeticExpression | undefined): Node {
   const inner = (each: ArithmeticExpression): Node => lowerArithmetic(lowering, each);
-  const store = (target: ArithmeticExpression, value: Node): Node => (target.type !== 'ArithmeticWord' ? value
-    : effect((machine, [number]) => toNumber(setVariable(machine, target.value, textOf(number))), [value]));
-  const sum = (operator: string, left: Node, right: Node): Node => pure((machine, [a, b]) => arithmetic(machine, operator, a, b), left, right);
+  const store = (target: ArithmeticExpression, value: Node): Node =>
+    target.type !== 'ArithmeticWord'
+      ? value
+      : effect((machine, [number]) => toNumber(setVariable(machine, target.value, textOf(number))), [value]);
+  const sum = (operator: string, left: Node, right: Node): Node =>
+    pure((machine, [a, b]) => arithmetic(machine, operator, a, b), left, right);
   switch (node?.type) {
-    case undefined: return literal(1);
-    case 'ArithmeticGroup': return inner(node.expression);
-    case 'ArithmeticTernary': return choose(inner(node.test), inner(node.consequent), inner(node.alternate));
-    case 'ArithmeticCommandExpansion': return pure((_, [text]) => toNumber(text), effect(capture, [], [lowering.script(node.script)]));
+    case undefined:
+      return literal(1);
+    case 'ArithmeticGroup':
+      return inner(node.expression);
+    case 'ArithmeticTernary':
+      return choose(inner(node.test), inner(node.consequent), inner(node.alternate));
+    case 'ArithmeticCommandExpansion':
+      return pure((_, [text]) => toNumber(text), effect(capture, [], [lowering.script(node.script)]));
     case 'ArithmeticWord': {
       const name = /^\$?([A-Za-z_]\w*|[?#])$/.exec(node.value)?.[1];
-      const text = name ? parameterText(lowering, name) : node.parts ? lowerParts(lowering, node.parts, 'text') : literal(node.value);
+      const text = name
+        ? parameterText(lowering, name)
+        : node.parts
+          ? lowerParts(lowering, node.parts, 'text')
+          : literal(node.value);
       return pure((_, [value]) => map(toNumber(value), (atom) => (Number.isNaN(atom) ? unknown(NUMBER) : atom)), text);
     }
     case 'ArithmeticUnary':
@@ -141,6 +184,7 @@ export function lowerArithmetic(lowering: Lowering, node: ArithmeticExpression |
       if (operator.endsWith('=')) return store(node.left, operator === '=' ? right : sum(operator.slice(0, -1), left, right));
       return operator === ',' ? pure((_, [, b]) => derived(b), left, right) : sum(operator, left, right);
     }
-    default: return unreadable('its arithmetic cannot be read');
+    default:
+      return unreadable('its arithmetic cannot be read');
   }
 }

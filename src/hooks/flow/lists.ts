@@ -1,0 +1,88 @@
+// List and record functions that JavaScript and Python share.
+import { invoke } from './calls';
+import { forEach } from './control';
+import type { Machine } from './machine';
+import { truthOf } from './operators';
+import { append, elementsOf, newList, reshape, shapeOf } from './things';
+import {
+  anyOf, derived, holeFrom, is, map, type Native, not, NOTHING, optionsOf, type Thing, type Truth, union, type Value,
+} from './values';
+
+/** A new list of what `each` adds as it goes through the elements. */
+export function collect(
+  machine: Machine,
+  list: Value,
+  each: (item: Value, index: Value, add: (value: Value) => undefined) => unknown,
+): Thing {
+  const result = newList(machine, []);
+  forEach(machine, elementsOf(list), (item, index) =>
+    each(item, index, (value) => void append(machine, result, { items: [value], rest: NOTHING })),
+  );
+  return result;
+}
+
+export const mapList = (machine: Machine, list: Value, change: Value): Thing =>
+  collect(machine, list, (item, index, add) => add(invoke(machine, change, item, index)));
+
+export const filterList = (machine: Machine, list: Value, test: (item: Value, index: Value) => Value): Thing =>
+  collect(machine, list, (item, index, add) => {
+    const keep = (atom: Value): Value => machine.when(truthOf(machine, test(atom, index)), () => add(atom));
+    return optionsOf(item).length > 4 ? keep(item) : machine.each(item, keep);
+  });
+
+export function anyElement(machine: Machine, list: Value, wanted = true): Truth {
+  const { items, rest } = elementsOf(list);
+  const holds = (item: Value): Truth => (wanted ? truthOf(machine, item) : not(truthOf(machine, item)));
+  return anyOf([...items.map(holds), rest !== NOTHING && holds(rest) !== false ? undefined : false]);
+}
+
+export function firstElement(list: Value, otherwise: Value): Value {
+  const { items, rest } = elementsOf(list);
+  return items.length > 0 ? items[0] : union([rest, otherwise]);
+}
+
+/** The same elements in an order that we do not know. */
+export function shuffled(machine: Machine, list: Value): Thing {
+  const { items, rest } = elementsOf(list);
+  const any = union([...items, rest]);
+  return newList(
+    machine,
+    items.map(() => any),
+    rest === NOTHING ? NOTHING : any,
+  );
+}
+
+export const push: Native = (machine, args, { self }) => void append(machine, self as Thing, { items: args, rest: NOTHING });
+
+export const takeElement =
+  (end: 'first' | 'last'): Native =>
+  (machine, _, { self }) => {
+    const { items, rest } = elementsOf(self);
+    if (rest !== NOTHING) {
+      reshape(machine, self as Thing, { items: [], rest: union([...items, rest]) });
+      return end === 'first' ? firstElement(newList(machine, items, rest), undefined) : union([items.at(-1), rest]);
+    }
+    reshape(machine, self as Thing, { items: end === 'first' ? items.slice(1) : items.slice(0, -1) });
+    return end === 'first' ? items[0] : items.at(-1);
+  };
+
+export function entriesOf(machine: Machine, record: Value, pick: (key: Value, value: Value) => Value): Value {
+  return map(record, (atom) => {
+    if (!is(atom, 'thing')) return derived(atom);
+    const { fields, items, rest } = shapeOf(atom);
+    const list = newList(machine, []);
+    for (const [key, value] of items?.entries() ?? fields) {
+      const present = union(optionsOf(value).filter((option) => option !== undefined));
+      if (present !== NOTHING)
+        append(
+          machine,
+          list,
+          optionsOf(value).includes(undefined)
+            ? { items: [], rest: pick(key, present) }
+            : { items: [pick(key, present)], rest: NOTHING },
+        );
+    }
+    if (rest !== NOTHING) append(machine, list, { items: [], rest: pick(holeFrom(rest), rest) });
+    return list;
+  });
+}

@@ -3,6 +3,7 @@ const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
+const { Session } = require('node:inspector/promises');
 const path = require('node:path');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { setTimeout: pause } = require('node:timers/promises');
@@ -68,10 +69,13 @@ async function hugeStateFile() {
   const script = `const fs = require('fs'); const { stateOf } = require(${JSON.stringify(path.join(__dirname, 'inputs.cjs'))});
     const file = process.argv[1]; const texts = [7, 8].map((streak) => Buffer.from(stateOf(250, streak))); let round = 0;
     const timer = setInterval(() => { fs.writeFileSync(file + '.new', texts[round % 2]); fs.renameSync(file + '.new', file); if (++round === 20) clearInterval(timer); }, 1000);`;
-  const writer = spawn(process.execPath, ['-e', script, at(STATE)], { stdio: 'ignore' });
-  const stall = await longestStall(() => once(writer, 'exit'));
+  const stallWhileRewriting = (name) => {
+    const writer = spawn(process.execPath, ['-e', script, at(name)], { stdio: 'ignore' });
+    return longestStall(() => once(writer, 'exit'));
+  };
+  const [unrelated, stall] = [await stallWhileRewriting('unrelated.json'), await stallWhileRewriting(STATE)];
   await until(() => item().text.includes(' 8/20'));
-  note('Longest stall, a 250 MB state file rewritten every second', stall, 'under 50 ms');
+  note('Longest stall, a 250 MB state file rewritten every second', `${stall}; for a file that we do not read, ${unrelated}`, 'under 50 ms');
 }
 
 async function keystrokes() {
@@ -114,19 +118,32 @@ async function install(count) {
   note(`Check Hooks again with ${count} plugins`, await medianOf(3, () => duration(() => run('checkHooks'))));
 }
 
+/** The host's own idling dwarfs ours, so ours is taken from a profile, and from the worker's event loop. */
 async function idle() {
-  await pause(20_000);
-  let reads = 0;
+  let [reads, worker] = [0];
   const [{ readFileSync }, { postMessage }] = [fs, Worker.prototype];
   fs.readFileSync = (file, ...rest) => readFileSync((reads += Number(String(file).startsWith(at('home'))), file), ...rest);
   Worker.prototype.postMessage = function counted(...args) {
-    reads++;
+    [reads, worker] = [reads + 1, this];
     return postMessage.apply(this, args);
   };
-  const before = process.cpuUsage();
+  await run('checkHooks');
+  await pause(20_000);
+  const session = new Session();
+  session.connect();
+  await session.post('Profiler.enable');
+  await session.post('Profiler.start');
+  reads = 0;
+  const before = worker.performance.eventLoopUtilization();
   await pause(60_000);
-  const { user, system } = process.cpuUsage(before);
-  note('Idle for a minute with 50 plugins: files read, and the whole host\'s CPU', `${reads}; ${((user + system) / 600_000).toFixed(3)}% of a core`, '0; under 0.1%');
+  const { profile: { nodes, samples, timeDeltas } } = await session.post('Profiler.stop');
+  session.disconnect();
+
+  const ours = new Set(nodes.filter(({ callFrame }) => callFrame.url.includes(path.join(__dirname, '../dist'))).map(({ id }) => id));
+  assert.ok(ours.size > 0, 'The profile has no sample of the watcher\'s sweep');
+  for (const id of ours) for (const child of nodes.find((node) => node.id === id).children ?? []) ours.add(child);
+  const busyMs = samples.reduce((sum, id, index) => sum + (ours.has(id) ? timeDeltas[index] / 1000 : 0), 0) + worker.performance.eventLoopUtilization(before).active;
+  note('Idle for a minute with 50 plugins: files read, and CPU', `${reads}; ${(busyMs / 600).toFixed(3)}% of a core`, '0; under 0.1%');
 }
 
 exports.run = async () => {

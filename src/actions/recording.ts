@@ -3,9 +3,9 @@ import { isRecordingCommand, prepareRecording, recordingGroup } from '../activit
 import { APPEND } from '../claude/changes';
 import { Disk } from '../claude/disk';
 import { JsonDocument, listOr, objectOr, valueAt } from '../claude/json-document';
-import { additionAt, forgetAddition, noteAddition } from '../claude/ledger';
+import { additionAt, forgetAddition } from '../claude/ledger';
 import { locationsOf } from '../claude/snapshot';
-import { takeBack } from './additions';
+import { noteOrReverse, takeBack } from './additions';
 import { writeSetting, type Writing } from './writing';
 
 const GROUPS = ['hooks', 'SubagentStop'];
@@ -38,6 +38,6 @@ export async function startRecording(writing: Writing, suggestionType: string): 
   const { configDir, user } = locationsOf(writing.surroundings);
   await stopRecording(writing);
   const change = await writeSetting(writing, user, NEW_GROUP, recordingGroup(configDir, suggestionType || undefined));
-  await noteAddition(writing.surroundings.home, { ...change, purpose: 'recording', configDir });
+  await noteOrReverse(writing.surroundings.home, { ...change, purpose: 'recording', configDir }, change);
   prepareRecording(configDir);
 }

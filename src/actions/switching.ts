@@ -10,7 +10,7 @@ import { OVERRIDE, SETTING } from '../claude/variables';
 import { describe, sentence } from '../suggestions/status';
 import { switchesOf } from '../suggestions/switches';
 import { verdictOf } from '../suggestions/verdict';
-import { takeBack } from './additions';
+import { noteOrReverse, takeBack } from './additions';
 import { personalFile, writeSetting, type Writing } from './writing';
 
 export interface Context extends Writing {
@@ -110,7 +110,7 @@ export async function setOverride(context: Context, file: string, value: boolean
     await forgetAddition(home, change);
   } else {
     // Removal goes back to before our first change. "Stop now" goes back one step only.
-    await noteAddition(home, { ...(earlier && purpose === 'override' ? earlier : change), value: change.value, purpose });
+    await noteOrReverse(home, { ...(earlier && purpose === 'override' ? earlier : change), value: change.value, purpose }, change);
   }
 
   const { caveat, overriddenBy } = aftermath(context, value, OVERRIDE);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Disk, statOf } from './disk';
 import { JsonDocument } from './json-document';
+import { isInside } from './links';
 import type { Surroundings } from './locations';
 import { versionIn } from './releases';
 import type { Session } from './sessions';
@@ -38,7 +39,7 @@ function versionBeside(program: string, disk: Disk): string | undefined {
 
 async function askProgram(program: string, { shell, home, folder }: Surroundings): Promise<string | undefined> {
   // A program inside the project is the project's to name, and is never run.
-  if (folder !== home && program.startsWith(folder + path.sep)) return undefined;
+  if (folder !== home && (program.startsWith(folder + path.sep) || isInside(program, folder))) return undefined;
   const { execFile } = await import('node:child_process');
   return new Promise<string | undefined>((resolve) => {
     execFile(program, ['--version'], { cwd: home, env: shell, timeout: 5000 }, (_, stdout) => resolve(versionIn(stdout.split(' ')[0]?.trim())));

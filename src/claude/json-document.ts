@@ -38,6 +38,10 @@ function childOf(node: Node | undefined, key: string | number): Node | undefined
   return node?.type === 'object' ? node.children?.findLast((member) => member.children?.[0]?.value === key)?.children?.[1] : undefined;
 }
 
+// A change to one file has its neighbours read again, but need not have them parsed again.
+const MAX_PARSED = 5000;
+const parsed = new Map<string, { content: string; document: JsonDocument }>();
+
 /** A strict JSON file. Values are parsed at once, positions only when they are asked for. */
 export class JsonDocument {
   /** Without the BOM, like an editor's text. */
@@ -52,7 +56,10 @@ export class JsonDocument {
   static read(disk: Disk, file: string): JsonDocument | undefined {
     const content = disk.read(file);
     if (content === undefined) return undefined;
-    return typeof content === 'string' ? new JsonDocument(file, content) : new JsonDocument(file, '', content.unreadable);
+    if (typeof content !== 'string') return new JsonDocument(file, '', content.unreadable);
+    if (parsed.size > MAX_PARSED) parsed.clear();
+    if (parsed.get(file)?.content !== content) parsed.set(file, { content, document: new JsonDocument(file, content) });
+    return parsed.get(file)!.document;
   }
 
   constructor(readonly file: string, content: string, unreadable?: string) {

@@ -21,6 +21,7 @@ export interface Locations {
   project: string;
   /** Strongest first. */
   local: [string, ...string[]];
+  pluginsDir: string;
   serverPolicy: string;
   managedDir: string;
 }
@@ -42,6 +43,7 @@ export function locate({ platform, home, folder, shell, configDir: chosen }: Sur
     user: paths.join(configDir, 'settings.json'),
     project: paths.join(folder, '.claude', 'settings.json'),
     local: root === folder ? [localIn(folder)] : [localIn(root), localIn(folder)],
+    pluginsDir: paths.resolve(folder, shell.CLAUDE_CODE_PLUGIN_CACHE_DIR || paths.join(configDir, 'plugins')),
     serverPolicy: paths.join(configDir, 'remote-settings.json'),
     managedDir: shell.SUGGESTION_LENS_MANAGED_DIR || (MANAGED_DIRS[platform] ?? '/etc/claude-code'),
   };

@@ -4,6 +4,8 @@ import type { JSONPath } from 'jsonc-parser';
 import type { SourceRange } from '../hooks/behaviour';
 import type { Disk } from './disk';
 import { JsonDocument, listOr, objectOr } from './json-document';
+import type { Locations } from './locations';
+import { has } from './releases';
 import type { Scope, SettingsFile } from './settings';
 
 export interface Plugin {
@@ -15,6 +17,8 @@ export interface Plugin {
   enabledBy?: { scope: Scope; file: string; at: SourceRange };
   entry?: { document: JsonDocument; path: JSONPath };
 }
+
+type Records = Map<string, JsonDocument | undefined>;
 
 export const manifestOf = (root: string): string => path.join(root, '.claude-plugin', 'plugin.json');
 
@@ -34,33 +38,45 @@ function switchOf(settings: SettingsFile[], id: string): { on: boolean; by: Plug
   return { on: objectOr(values.enabledPlugins)[id] === true, by: { scope, file: document.file, at: document.rangeAt(['enabledPlugins', id]) } };
 }
 
-function fromMarketplaces(disk: Disk, pluginsDir: string, settings: SettingsFile[], projects: string[]): Plugin[] {
-  const ids = new Set(settings.flatMap(({ values }) => Object.keys(objectOr(values.enabledPlugins))));
-  if (ids.size === 0) return [];
-  const installed = objectOr(JsonDocument.read(disk, path.join(pluginsDir, 'installed_plugins.json'))?.value.plugins);
-  const known = JsonDocument.read(disk, path.join(pluginsDir, 'known_marketplaces.json'))?.value ?? {};
-  const catalogues = new Map<string, JsonDocument | undefined>();
+/** What decides which plugins load. `projects` are the folders that an install for one project may name. */
+export interface Setup {
+  locations: Locations;
+  settings: SettingsFile[];
+  projects: [folder: string, ...above: string[]];
+  version: string;
+}
 
-  return [...ids].flatMap((id): Plugin[] => {
+function newestCached(disk: Disk, folder: string): string | undefined {
+  const versions = disk.list(folder).filter((name) => !disk.exists(path.join(folder, name, '.orphaned_at')));
+  const newest = versions.sort((one, other) => one.localeCompare(other, 'en', { numeric: true })).at(-1);
+  return newest && path.join(folder, newest);
+}
+
+function fromMarketplaces(disk: Disk, { locations: { pluginsDir }, settings, projects, version }: Setup, records: Records): Plugin[] {
+  const read = (file: string): JsonDocument | undefined => {
+    if (!records.has(file)) records.set(file, JsonDocument.read(disk, file));
+    return records.get(file);
+  };
+  return [...new Set(settings.flatMap(({ values }) => Object.keys(objectOr(values.enabledPlugins))))].flatMap((id): Plugin[] => {
     const { on, by: enabledBy } = switchOf(settings, id)!;
     if (!on) return [];
-    const [name, market = ''] = id.split('@');
-    const { installLocation, source } = objectOr(known[market]);
-    if (!catalogues.has(market) && typeof installLocation === 'string') {
-      const file = installLocation.endsWith('.json') ? installLocation : path.join(installLocation, '.claude-plugin', 'marketplace.json');
-      catalogues.set(market, JsonDocument.read(disk, file));
-    }
-    const catalogue = catalogues.get(market);
+    const [name = '', market = ''] = id.split('@');
+    const { installLocation: at, source } = objectOr(read(path.join(pluginsDir, 'known_marketplaces.json'))?.value[market]);
+    const catalogue = typeof at === 'string' ? read(at.endsWith('.json') ? at : path.join(at, '.claude-plugin', 'marketplace.json')) : undefined;
     const entries = listOr(catalogue?.value.plugins);
     const index = entries.findIndex((each) => objectOr(each).name === name);
-    const entry = catalogue && index >= 0 ? { document: catalogue, path: ['plugins', index] } : undefined;
+    // A plugin that its marketplace has dropped does not load. A marketplace that is missing may yet be fetched.
+    if (catalogue && index < 0) return [];
+    const entry = catalogue && { document: catalogue, path: ['plugins', index] };
 
     const isLocal = ['directory', 'file'].includes(objectOr(source).source as string);
     const inPlace = isLocal && catalogue && localSourceOf(catalogue, entries[index]);
     if (inPlace) return [{ id, root: inPlace, cached: false, enabledBy, entry }];
-    const records = [installed[id]].flat().map(objectOr);
-    const record = records.find((each) => projects.includes(each.projectPath as string)) ?? records.find((each) => !each.projectPath);
-    return typeof record?.installPath === 'string' ? [{ id, root: record.installPath, cached: true, enabledBy, entry }] : [];
+    const installs = [objectOr(read(path.join(pluginsDir, 'installed_plugins.json'))?.value.plugins)[id] ?? []].flat().map(objectOr);
+    const install = installs.find((each) => projects.includes(each.projectPath as string)) ?? installs.find((each) => !each.projectPath);
+    const isUnrecorded = installs.length === 0 && has(version, 'loadsUnrecordedPlugins');
+    const root = isUnrecorded ? newestCached(disk, path.join(pluginsDir, 'cache', market, name)) : install?.installPath;
+    return typeof root === 'string' ? [{ id, root, cached: true, enabledBy, entry }] : [];
   });
 }
 
@@ -73,9 +89,10 @@ function syncedRoots(disk: Disk, synced: string): string[] {
   return [...new Map(roots.sort((one, other) => generation(one) - generation(other)).map((root) => [root.replace(/~g\d+$/, ''), root])).values()];
 }
 
-/** `projects` are the folders that an install for one project may name. */
-export function enabledPlugins(disk: Disk, configDir: string, settings: SettingsFile[], projects: [string, ...string[]]): Plugin[] {
-  const pluginsDir = path.join(configDir, 'plugins');
+/** `unread` are Claude Code's records of plugins that do not parse, so that the list may be short. */
+export function enabledPlugins(disk: Disk, setup: Setup): { plugins: Plugin[]; unread: JsonDocument[] } {
+  const { locations: { configDir, pluginsDir }, settings, projects } = setup;
+  const records: Records = new Map();
   const unlessDisabled = (market: string, cached: boolean) => (root: string): Plugin[] => {
     const { name } = JsonDocument.read(disk, manifestOf(root))?.value ?? {};
     const id = `${typeof name === 'string' ? name : path.basename(root).replace(/~g\d+$/, '')}@${market}`;
@@ -85,9 +102,10 @@ export function enabledPlugins(disk: Disk, configDir: string, settings: Settings
   const amongSkills = [...new Set([path.join(configDir, 'skills'), path.join(projects[0], '.claude', 'skills')])]
     .flatMap((folder) => disk.list(folder).map((name) => path.join(folder, name)))
     .filter((root) => disk.exists(manifestOf(root)));
-  return [
-    ...fromMarketplaces(disk, pluginsDir, settings, projects),
+  const plugins = [
+    ...fromMarketplaces(disk, setup, records),
     ...syncedRoots(disk, path.join(pluginsDir, 'synced')).flatMap(unlessDisabled('synced', true)),
     ...amongSkills.flatMap(unlessDisabled('skills-dir', false)),
   ];
+  return { plugins, unread: [...records.values()].flatMap((document) => (document?.problem ? document : [])) };
 }

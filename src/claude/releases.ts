@@ -9,6 +9,7 @@ export const SINCE = {
   angleBracketsAreAsides: '2.1.326',
   punctuationIsIgnored: '2.1.329',
   invisiblesAreRemoved: '2.1.346',
+  loadsUnrecordedPlugins: '2.1.349',
   userSwitchBeatsProject: '2.1.353',
 } as const;
 

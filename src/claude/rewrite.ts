@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { encodingOf, errorCode, MAX_CONFIG_BYTES, readBytes, stampOf, statOf } from './disk';
 import { JsonDocument } from './json-document';
+import { realTarget } from './links';
 import { withLock } from './lock';
 import { Refusal } from './refusal';
 
@@ -11,18 +12,6 @@ const BUSY = 'is being written by another program';
 
 /** Gets the file as it is now, or undefined when it is missing. Gives the new text, or undefined to delete the file. */
 export type Rewrite = (document: JsonDocument | undefined) => string | undefined;
-
-/** Where a write lands: the end of the chain of links, even when nothing is there yet. */
-export function realTarget(file: string): string {
-  try {
-    return fs.realpathSync.native(file);
-  } catch (error) {
-    if (errorCode(error) !== 'ENOENT' || path.dirname(file) === file) throw error;
-    const folder = realTarget(path.dirname(file));
-    const isLink = fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
-    return isLink ? realTarget(path.resolve(folder, fs.readlinkSync(file))) : path.join(folder, path.basename(file));
-  }
-}
 
 function refuse(file: string, reason: string, line = 1): never {
   throw new Refusal(`${file} ${reason}. Nothing was changed.`, { file, line });

@@ -1,6 +1,6 @@
 // Gathers the hooks of a folder, judges each, and applies the rules.
 import { createHash } from 'node:crypto';
-import { Disk } from '../claude/disk';
+import { Disk, stampOf } from '../claude/disk';
 import { findCheckout } from '../claude/git';
 import { locate, type Surroundings } from '../claude/locations';
 import { readSettings } from '../claude/settings';
@@ -14,7 +14,7 @@ import type { Finding, Remark } from './finding';
 import { type Handler, handlersOf, identityOf, withoutDuplicates } from './handlers';
 import { loadSources } from './in-effect';
 import { judge, type Judged, type Stage } from './judge';
-import { namedSources } from './named-file';
+import { isClaudes, namedSources } from './named-file';
 import type { Preferences } from './preferences';
 import { ignoredFile } from './rules/ignored-file';
 import { modelHook } from './rules/model-hook';
@@ -79,12 +79,14 @@ export async function examine({ surroundings, stateFile, version, only, also = [
   const settings = readSettings(disk, locations);
   const readings = readingsOf(settings, stateFile, shell);
   const projects: [string, ...string[]] = checkout ? [folder, checkout.root, checkout.mainRoot] : [folder];
-  const loaded = loadSources(disk, settings, locations.configDir, projects, worstCase(version));
+  const loaded = loadSources(disk, { settings, locations, projects, version: worstCase(version) });
 
-  const inEffect = only ? only.flatMap((file) => namedSources(disk, file, root)) : loaded.sources;
+  const sourcesIn = (file: string): HookSource[] => namedSources(disk, file, locations.pluginsDir, root);
+  const inEffect = only ? only.flatMap(sourcesIn) : loaded.sources;
   const known = new Set(inEffect.map(({ document }) => document.file));
-  const extra = also.filter((file) => !known.has(file)).flatMap((file) => namedSources(disk, file, root))
-    .filter(({ document }) => !known.has(document.file));
+  // By stamp, since an editor may have reached one of these files through a link.
+  const knownStamps = new Set([...known].map((file) => disk.stamps.get(file)));
+  const extra = also.flatMap(sourcesIn).filter((source) => !knownStamps.has(stampOf(source.document.file)) && isClaudes(disk, source));
   // A named settings file is as if in effect, and so are the variables that it sets.
   const named = only ? inEffect.flatMap(({ scope, json, problem }) => (scope && json && !problem ? [json.value] : [])) : [];
   const env = Object.assign({}, ...[...settings.toReversed().map(({ values }) => values), ...named].map((values) => exported(values.env))) as Stage['env'];
@@ -93,7 +95,7 @@ export async function examine({ surroundings, stateFile, version, only, also = [
     cap: capOf(env[BLOCK_CAP] ?? readings.find(({ name }) => name === BLOCK_CAP)?.value, worstCase(version)),
     suggestionType: loaded.suggestionType,
     asIfInEffect: only !== undefined,
-    platform, home, folder, env, root, configDir: locations.configDir, gitRoot: checkout?.root,
+    platform, home, folder, env, root, pluginsDir: locations.pluginsDir, gitRoot: checkout?.root,
   };
 
   const handlersIn = (sources: HookSource[]): Handler[] => sources.flatMap((source) => handlersOf(source, stage.suggestionType));

@@ -1,8 +1,9 @@
 // Every source of hooks that a conversation in this folder loads.
 import path from 'node:path';
-import { Disk } from '../claude/disk';
+import type { Disk } from '../claude/disk';
 import { markdownUnder, readFrontmatter, skillFiles } from '../claude/frontmatter';
-import { enabledPlugins, type Plugin } from '../claude/plugins';
+import { JsonDocument } from '../claude/json-document';
+import { enabledPlugins, type Plugin, type Setup } from '../claude/plugins';
 import { has } from '../claude/releases';
 import { fileThatSets, type SettingsFile } from '../claude/settings';
 import { frontmatterSource, pluginSources, skillSources } from './plugin-sources';
@@ -38,31 +39,33 @@ export function agentSources(disk: Disk, files: string[]): HookSource[] {
   return [...new Map(heads.map((head) => [head.name, head])).values()].map((head) => frontmatterSource(head, { agent: head.name }));
 }
 
-/** An `agent` setting that names nobody leaves the type empty. */
-function suggestionTypeOf(settings: SettingsFile[], agents: HookSource[], plugins: Plugin[]): string {
-  const name = fileThatSets(settings, 'agent')?.values.agent;
+/** A plugin can bring an `agent` setting too. One that names nobody leaves the type empty. */
+function suggestionTypeOf(disk: Disk, settings: SettingsFile[], agents: HookSource[], plugins: Plugin[]): string {
+  const name = fileThatSets(settings, 'agent')?.values.agent
+    ?? plugins.map(({ root }) => JsonDocument.read(disk, path.join(root, 'settings.json'))?.value.agent).findLast((agent) => agent !== undefined);
   if (typeof name !== 'string') return '';
   if (BUILT_IN_AGENTS.includes(name) || agents.some(({ agent }) => agent === name)) return name;
-  const disk = new Disk();
   const fromPlugins = plugins.flatMap(({ id, root }) =>
     agentSources(disk, markdownUnder(disk, path.join(root, 'agents'))).map(({ agent }) => `${id.split('@')[0]}:${agent}`));
   return fromPlugins.find((full) => full === name || full.endsWith(`:${name}`)) ?? '';
 }
 
-export function loadSources(disk: Disk, settings: SettingsFile[], configDir: string, projects: [string, ...string[]], version: string): Loaded {
+export function loadSources(disk: Disk, setup: Setup): Loaded {
+  const { settings, locations: { configDir }, projects, version } = setup;
   const bases = [...new Set([configDir, path.join(projects[0], '.claude')])];
-  const plugins = enabledPlugins(disk, configDir, settings, projects);
+  const { plugins, unread } = enabledPlugins(disk, setup);
   const agents = agentSources(disk, bases.flatMap((base) => markdownUnder(disk, path.join(base, 'agents'))));
   return {
     sources: [
       ...settings.toReversed().map(({ document, scope, problem, values }) =>
         jsonSource(document, { scope, problem, replacedEvents: values.hooks === document.value.hooks || problem ? [] : ['SubagentStop'] })),
       ...plugins.flatMap((plugin) => pluginSources(disk, plugin)),
+      ...unread.map((document) => jsonSource(document, { problem: { ...document.problem!, unread: true } })),
       ...agents,
       ...skillSources(disk, bases.flatMap((base) => skillFiles(disk, base))),
     ],
     allows: allowance(settings, version),
-    suggestionType: suggestionTypeOf(settings, agents, plugins),
+    suggestionType: suggestionTypeOf(disk, settings, agents, plugins),
     plugins,
   };
 }

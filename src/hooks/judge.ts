@@ -12,7 +12,7 @@ import { matchesAll, type Reach, reachOf } from './matcher';
 export interface Stage extends Conditions {
   platform: NodeJS.Platform;
   home: string;
-  configDir: string;
+  pluginsDir: string;
   folder: string;
   gitRoot?: string;
   /** `env` from settings. */
@@ -43,7 +43,7 @@ function invocationOf({ definition: { command, args, shell }, source }: Handler,
   const { plugin } = source;
   const pluginVariables = plugin && {
     CLAUDE_PLUGIN_ROOT: plugin.root,
-    CLAUDE_PLUGIN_DATA: path.join(stage.configDir, 'plugins', 'data', plugin.id.replace(/[^\w-]/g, '-')),
+    CLAUDE_PLUGIN_DATA: path.join(stage.pluginsDir, 'data', plugin.id.replace(/[^\w-]/g, '-')),
   };
   return {
     command: command!,

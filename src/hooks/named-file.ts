@@ -2,16 +2,17 @@
 import path from 'node:path';
 import type { Disk } from '../claude/disk';
 import { JsonDocument, listOr, objectOr } from '../claude/json-document';
+import { isInside } from '../claude/links';
 import { localSourceOf, manifestOf, type Plugin } from '../claude/plugins';
 import { readSettingsFile } from '../claude/settings';
 import { agentSources } from './in-effect';
 import { hooksFileSource, manifestSources, skillSources } from './plugin-sources';
 import { type HookSource, jsonSource } from './source';
 
-export function namedSources(disk: Disk, file: string, root: string | undefined): HookSource[] {
+export function namedSources(disk: Disk, file: string, pluginsDir: string, root: string | undefined): HookSource[] {
   const name = path.basename(file);
   const above = path.resolve(file, '../..');
-  const pluginAt = (folder: string): Plugin => ({ id: path.basename(folder), root: folder, cached: false });
+  const pluginAt = (folder: string): Plugin => ({ id: path.basename(folder), root: folder, cached: isInside(file, pluginsDir) });
 
   if (name.endsWith('.md')) {
     const [, base, kind] = /^(.*)[\\/](agents|skills|commands)[\\/]/.exec(file) ?? [];
@@ -36,4 +37,9 @@ export function namedSources(disk: Disk, file: string, root: string | undefined)
     const source = localSourceOf(document, entry);
     return objectOr(entry).hooks ? jsonSource(document, { path: ['plugins', index, 'hooks'], plugin: source ? pluginAt(source) : plugin }) : [];
   });
+}
+
+/** Other tools have files called hooks.json too. */
+export function isClaudes(disk: Disk, { plugin, json }: HookSource): boolean {
+  return !plugin || !json || /subagent/i.test(json.text) || disk.exists(manifestOf(plugin.root));
 }

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { check } from '../../src/hooks/check.ts';
+import { fixesFor } from '../../src/hooks/fixes/fixes.ts';
 import { applyFix, findingsIn, fixesIn } from '../support/fixing.mjs';
-import { CONTEXT, hooks, plugins, POLICY, PROJECT, USER } from '../support/fixtures.mjs';
+import { CONTEXT, hooks, plugins, POLICY, PROJECT, requestOf, USER } from '../support/fixtures.mjs';
 import { makeSandbox } from '../support/sandbox.mjs';
 
 const SCRIPT = { [PROJECT]: hooks('./stop.sh'), 'project/stop.sh': '#!/bin/bash\ninput=$(cat)\necho "$input" >> log\nexit 2\n' };
@@ -55,6 +57,13 @@ describe('quick fixes', () => {
   it('never edit it through a user\'s hook either', async () => {
     const files = { [USER]: hooks('~/.claude/plugins/cache/a/stop.sh'), 'home/.claude/plugins/cache/a/stop.sh': SCRIPT['project/stop.sh'] };
     assert.deepEqual(await titlesFor(files, '2.1.358'), ['Accept this hook']);
+  });
+
+  it('never edit it when an old version is open', async () => {
+    const name = 'home/.claude/plugins/cache/team/a/0.9.0/hooks/hooks.json';
+    const sandbox = makeSandbox({ files: { [name]: hooks(CONTEXT) } });
+    const request = requestOf(sandbox, '2.1.291', { also: [sandbox.at(name)] });
+    assert.deepEqual((await fixesFor(request, (await check(request)).findings[0])).map(({ title }) => title), ['Accept this hook']);
   });
 
   it('never edit policy', async () => assert.deepEqual(await titlesFor({ [POLICY]: hooks(CONTEXT) }, '2.1.291'), ['Accept this hook']));

@@ -49,6 +49,16 @@ describe('hooks in effect', () => {
     assert.deepEqual([findings.map(({ rule, inEffect }) => [rule, inEffect]), requestsPerSubagent], [[['stop-loop', false]], 1]);
   });
 
+  it('another tool\'s hooks.json gets none', async () => {
+    const sandbox = makeSandbox({ files: { 'project/hooks/hooks.json': '// not for Claude Code\n{}' } });
+    assert.deepEqual(await findingsIn(sandbox, '2.1.291', { also: [sandbox.at('project/hooks/hooks.json')] }), []);
+  });
+
+  it('a damaged list of installed plugins is "not checked"', async () => {
+    const files = { ...plugins({ a: { 'hooks/hooks.json': LOOP } }), 'home/.claude/plugins/installed_plugins.json': '{"vers' };
+    assert.deepEqual(await rulesOf(files), ['information not-checked']);
+  });
+
   it('unsaved text stands in for a script, and the saved one is judged again after it', async () => {
     const sandbox = makeSandbox({ files: { [PROJECT]: hooks('./stop.sh', '.+'), 'project/stop.sh': '#!/bin/sh\nexit 2\n' } });
     const unsaved = new Map([[sandbox.at('project/stop.sh'), '#!/bin/sh\nexit 0\n']]);

@@ -125,6 +125,12 @@ describe('env', () => {
     assert.equal(sandbox.read(USER), '{"a":1}');
   });
 
+  it('changes nothing when the list of additions cannot be written', () => {
+    const sandbox = sandboxWith({ [USER]: '{}', 'home/.suggestion-lens': 'a file in the way' });
+    assert.equal(lens(sandbox, ['env', 'true']).status, 2);
+    assert.equal(sandbox.read(USER), '{}');
+  });
+
   it('changes nothing when the list of additions is damaged', () => {
     const sandbox = sandboxWith({ 'home/.suggestion-lens/added.json': '{"form' });
     const { status, stderr } = lens(sandbox, ['env', 'true']);

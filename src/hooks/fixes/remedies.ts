@@ -4,7 +4,7 @@ import { applyEdits, type JSONPath } from 'jsonc-parser';
 import { APPEND, planChange } from '../../claude/changes';
 import type { Disk } from '../../claude/disk';
 import { JsonDocument, listOr, valueAt } from '../../claude/json-document';
-import { realTarget } from '../../claude/rewrite';
+import { isInside } from '../../claude/links';
 import type { GuardKind } from '../behaviour';
 import type { Examined } from '../examine';
 import { addGuard } from '../guards/guard';
@@ -49,14 +49,13 @@ export const makeAsync: Remedy = (hook) => {
   return onlyReports ? withValues(hook, [[[...handlerPath(hook), 'async'], true]]) : undefined;
 };
 
-export const guard = (kind: GuardKind): Remedy => async (hook, disk, { configDir }) => {
+export const guard = (kind: GuardKind): Remedy => async (hook, disk, { pluginsDir }) => {
   const guarded = hook.invocation && await addGuard(hook.invocation, hook.behaviour, kind, disk.unsaved);
   if (!guarded) return undefined;
   if ('command' in guarded) {
     const at = handlerPath(hook);
     return withValues(hook, [[[...at, 'command'], guarded.command], [[...at, 'args'], guarded.args ?? hook.invocation!.args]]);
   }
-  const real = realTarget(guarded.file);
-  const isOverwritten = real.startsWith(realTarget(path.join(configDir, 'plugins')) + path.sep) || real.split(path.sep).includes('node_modules');
+  const isOverwritten = isInside(guarded.file, pluginsDir) || guarded.file.split(path.sep).includes('node_modules');
   return isOverwritten ? undefined : { file: guarded.file, text: applyEdits(textOf(disk, guarded.file), guarded.edits) };
 };

@@ -39,7 +39,12 @@ export function libraryMember(machine: Machine, parent: Library, name: string): 
 function inherited(machine: Machine, thing: Thing, name: Atom): Value {
   const stored = readKey(thing, name);
   const own = stored === undefined ? machine.process.moduleScopes.get(thing)?.find(atomText(name))?.value : stored;
-  if (own !== undefined) return own;
+  return optionsOf(own).includes(undefined)
+    ? map(own, (atom) => (atom === undefined ? fromParents(machine, thing, name) : atom))
+    : own;
+}
+
+function fromParents(machine: Machine, thing: Thing, name: Atom): Value {
   for (const parent of thing.parents ?? []) {
     const found = map(parent, (atom) => {
       if (is(atom, 'thing')) return inherited(machine, atom, name);
@@ -149,6 +154,9 @@ export function callValue(machine: Machine, callee: Value, call: Call): Value {
       const run = entry(machine.process.language.functions, atom.name);
       if (run) return run(machine, call.args, call);
       if (atom.unread) machine.doubt(atom.unread);
+      // Scripts check data by catching what a parser or a validator throws.
+      const checks = /(?:load|loads|parse|validate|compile)$/.test(atom.name) && machine.process.catchers > 0;
+      if (checks) machine.when(undefined, () => machine.jump('throw', unknown()));
     }
     return callsBack(machine, call.args, { ...call, self: atom });
   });
@@ -187,11 +195,11 @@ function callClosure(machine: Machine, { code, scope, self }: Closure, call: Cal
       for (const { target, fallback, collects } of code.parameters) {
         let value: Value;
         if (collects === 'list') value = newList(machine, args.splice(0));
-        else if (collects === 'record') value = create(machine, 'record', { fields: named });
+        else if (collects === 'record') value = create(machine, 'record', { fields: named, rest: call.unnamed ?? NOTHING });
         else if (target.kind === 'name' && named.has(target.name)) {
           value = named.get(target.name);
           named.delete(target.name);
-        } else value = args.shift();
+        } else value = args.length > 0 ? args.shift() : union([undefined, call.unnamed ?? NOTHING]);
         bind(machine, target, orFallback(machine, value, fallback));
       }
       const yielded = code.role === 'generator' ? newList(machine, []) : undefined;

@@ -7,7 +7,7 @@ import { LimitReached, limits } from './limits';
 import type { Machine } from './machine';
 import { Scope } from './scope';
 import { append, assignFields, create, elementsOf, newList, originOf, reshape, shapeOf, writeKey } from './things';
-import { type Call, filter, is, isKnownText, NOTHING, optionsOf, union, type Value } from './values';
+import { type Call, filter, isKnownText, NOTHING, optionsOf, union, type Value } from './values';
 
 export function evaluate(machine: Machine, node: Node): Value {
   if (!machine.alive) return NOTHING;
@@ -171,6 +171,7 @@ function buildRecord(machine: Machine, { entries }: NodeOf<'record'>): Value {
 function buildCall(machine: Machine, nodes: Argument[]): Call {
   const args: Value[] = [];
   const named = new Map<string, Value>();
+  let unnamed: Value = NOTHING;
   for (const { value: node, name, spread } of nodes) {
     const value = evaluate(machine, node);
     if (name) named.set(name, value);
@@ -178,7 +179,12 @@ function buildCall(machine: Machine, nodes: Argument[]): Call {
     else if (spread === 'list') {
       const { items, rest } = elementsOf(value);
       args.push(...items, ...(rest === NOTHING ? [] : [rest]));
-    } else if (is(value, 'thing')) shapeOf(value).fields.forEach((each, key) => named.set(key, each));
+    } else {
+      const record = create(machine, 'record');
+      assignFields(machine, record, value);
+      shapeOf(record).fields.forEach((each, key) => named.set(key, each));
+      unnamed = union([unnamed, shapeOf(record).rest]);
+    }
   }
-  return { args, named };
+  return { args, named, unnamed };
 }

@@ -3,7 +3,7 @@ import { interpreters } from './interpreters';
 import { type LanguageName, loadLanguage } from './language';
 import type { Machine } from './machine';
 import { locate, scriptExtension } from './paths';
-import { Process, runProcess, type Start, write } from './process';
+import { forgetFiles, Process, runProcess, type Start, write } from './process';
 import { describedProgram } from './programs';
 import { Scope } from './scope';
 import type { Source } from './sources';
@@ -19,7 +19,8 @@ export const programName = (text: string): string =>
     .replace(/^(python|pypy)[\d.]+$/, '$1');
 
 /** Whatever it prints and exits with is unknown, which matters only where they become the hook's. */
-export function runUnread(machine: Machine, { streams }: Start, reason: string): Value {
+export function runUnread(machine: Machine, { argv, streams }: Start, reason: string): Value {
+  forgetFiles(machine, argv);
   const hole = machine.blind(reason);
   machine.readsInput ||= streams.get(0) === machine.stdin;
   write(machine, streams.get(1), hole);

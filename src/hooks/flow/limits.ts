@@ -19,6 +19,7 @@ export const limits = {
 export const precision = {
   alternatives: 16,
   unrolledTurns: 64,
+  listLength: 256,
   namedAgents: 8,
   stepsPerHelper: 2000,
   stepsPerCheapCall: 40,

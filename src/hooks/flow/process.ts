@@ -157,3 +157,10 @@ export function fileStream(machine: Machine, name: Value): Stream {
   if (!machine.files.has(path)) machine.files.set(path, data());
   return machine.files.get(path)!;
 }
+
+/** These files may no longer hold what the hook was seen to write to them. */
+export function forgetFiles(machine: Machine, names: Value[]): void {
+  for (const name of names.flatMap(textsOf)) {
+    if (machine.files.has(name)) machine.store.write(fileStream(machine, name), machine.blind('its answer comes from a file'));
+  }
+}

@@ -2,9 +2,9 @@
 import type { Program } from './launch';
 import { readOptions } from './options';
 import { realPath } from './paths';
-import { fileStream, write } from './process';
+import { forgetFiles, write } from './process';
 import { ANY, NUMBER, SOME } from './text';
-import { concat, mapText, oneText, textsOf, union, type Value } from './values';
+import { concat, mapText, oneText, union, type Value } from './values';
 
 export const succeedsOrFails: Value = { kind: 'union', options: [0, 1] };
 
@@ -23,11 +23,8 @@ const line =
     return 0;
   };
 
-/** Its files no longer hold what the hook wrote to them. */
 const changesFiles: Program = (machine, { argv }) => {
-  for (const name of argv.flatMap(textsOf)) {
-    if (machine.files.has(name)) machine.store.write(fileStream(machine, name), machine.blind('its answer comes from a file'));
-  }
+  forgetFiles(machine, argv);
   return succeedsOrFails;
 };
 
@@ -70,7 +67,7 @@ const kinds: [Program, string][] = [
     prints(ANY),
     `ls find fd tree du df ps pgrep lsof seq diff file tput tmux osascript zenity kitty wezterm tar zip rsync od xxd openssl
     sqlite3 gh prettier eslint biome oxlint stylelint markdownlint shellcheck shfmt black isort ruff flake8 pylint mypy pyright pytest
-    jest vitest mocha gofmt goimports golangci-lint rustfmt cargo rubocop swiftlint`,
+    jest vitest mocha gofmt goimports golangci-lint rustfmt cargo rubocop swiftlint swift-format`,
   ],
   [failingCheck, 'make gmake tsc vue-tsc'],
   [git, 'git'],

@@ -46,7 +46,7 @@ const placeholders = new Set(['null', 'None', 'undefined', 'unknown']);
 
 export function textsEqual(a: string, b: string, suggestionAgentType: string): boolean | undefined {
   if (!hasHole(a) && !hasHole(b)) return a === b;
-  if (hasHole(a) && hasHole(b)) return a === AGENT && b === AGENT ? true : undefined;
+  if (hasHole(a) && hasHole(b)) return undefined;
   const [open, known] = hasHole(a) ? [a, b] : [b, a];
   if (known === '') return isEmpty(open);
   if (open === AGENT && (known === suggestionAgentType || placeholders.has(known))) return false;

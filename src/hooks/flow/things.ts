@@ -2,7 +2,7 @@
 import { precision } from './limits';
 import type { Machine } from './machine';
 import { Cell } from './store';
-import { hasHole, isEmpty, NUMBER, POSITIVE } from './text';
+import { hasHole, isEmpty, NUMBER, POSITIVE, SETTING, textsEqual } from './text';
 import {
   type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, separated, type Shape, TEXT, type Thing,
   union, unknown, type Value,
@@ -76,8 +76,15 @@ export function writeKey(machine: Machine, thing: Thing, key: Value, value: Valu
   for (const atom of keys) {
     const name = atomText(atom);
     if (items && typeof atom === 'number' && atom >= 0 && atom < items.length && keys.length === 1) items = items.with(atom, value);
-    else if (hasHole(name) || (items && typeof atom === 'number')) rest = join(rest, value);
-    else fields.set(name, keys.length === 1 ? value : join(fieldOf(shape, name), value));
+    else if (hasHole(name) || (items && typeof atom === 'number')) {
+      // An unknown key may be any that is there already. A loader of variables is taken to leave ours alone.
+      const overwrites = hasHole(name) && !optionsOf(rest).includes(SETTING);
+      for (const [other, old] of overwrites ? fields : []) {
+        if (textsEqual(name, other, '') !== false) fields.set(other, join(old, value));
+      }
+      if (overwrites) items = items?.map((item) => join(item, value));
+      rest = join(rest, value);
+    } else fields.set(name, keys.length === 1 ? value : join(fieldOf(shape, name), value));
     origin = originOf(machine, name, value) ?? origin;
   }
   machine.spend(fields.size >> 3);
@@ -110,7 +117,8 @@ export function elementsOf(value: Value): Elements {
 export function append(machine: Machine, list: Thing, added: Elements): void {
   const { items = [], rest } = shapeOf(list);
   machine.spend(items.length >> 3);
-  if (rest === NOTHING) reshape(machine, list, { items: [...items, ...added.items], rest: added.rest });
+  const fits = items.length + added.items.length <= precision.listLength;
+  if (rest === NOTHING && fits) reshape(machine, list, { items: [...items, ...added.items], rest: added.rest });
   // The order is lost, but not that there is an element.
   else if (items.length === 0 && added.items.length > 0) {
     const any = union([rest, ...added.items, added.rest]);
@@ -163,7 +171,7 @@ export function sizeOf(value: Value): Value {
 export function joinElements(list: Value, separator: Value): Value {
   return map(list, (atom) => {
     const { items, rest } = elementsOf(atom);
-    if (items.length > precision.unrolledTurns * 8) return concat(items[0], holeFrom(rest));
+    if (items.length > precision.listLength) return concat(items[0], holeFrom(rest));
     const known = separated(items, separator);
     if (rest === NOTHING) return known;
     // A list with one element at most, such as the chunks of stdin, is common enough to keep its text.

@@ -42,6 +42,8 @@ export interface Closure {
 export interface Call {
   args: Value[];
   named: ReadonlyMap<string, Value>;
+  /** What any further named arguments hold. */
+  unnamed?: Value;
   self?: Value;
 }
 export type Native = (machine: Machine, args: Value[], call: Call) => Value;

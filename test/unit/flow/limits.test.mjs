@@ -24,7 +24,7 @@ describe('limits', () => {
     ['calls that double at each level', 'always', 'cjs', () => `${times(40, (n) => `function f${n}() { f${n + 1}(); f${n + 1}(); }`)}\nfunction f40() {}\nf0(); process.exit(2)`],
     ['calls that double at each level', 'unknown', 'sh', () => `${times(40, (n) => `f${n}() { f${n + 1}; f${n + 1}; }`)}\nf40() { :; }\nf0`],
     ['text that doubles', 'unknown', 'cjs', () => `let s = 'ab';\n${times(60, () => 's += s;')}`],
-    ['a list that doubles', 'unknown', 'cjs', () => `let s = [1];\n${times(60, () => 's = [...s, ...s];')}`],
+    ['a list that doubles', 'never', 'cjs', () => `let s = [1];\n${times(60, () => 's = [...s, ...s];')}`],
     ['a loop with no end', 'unknown', 'py', () => 'while True:\n    pass'],
     ['a regex that backtracks', 'unknown', 'cjs', () => `if (/^(a+)+$/.test('${'a'.repeat(60)}!')) process.exit(2)`],
     ['a glob that backtracks', 'unknown', 'sh', () => `case ${'a'.repeat(300)} in ${'a*'.repeat(30)}b) exit 2;; esac`],

@@ -162,7 +162,7 @@ export const dataFunctions = (): Record<string, Native> => ({
     'Object.fromEntries': (machine, [entries]) => fromEntries(machine, entries),
     'Object Object.freeze Object.seal structuredClone': returnsFirst,
     'Object.create': (machine) => create(machine, 'record'),
-    'Object.assign': (machine, [target, ...sources]) =>
+    'Object.assign lodash.merge lodash.assign': (machine, [target, ...sources]) =>
       machine.each(target, (atom) => {
         if (is(atom, 'thing')) for (const source of sources) assignFields(machine, atom, source);
         return atom;

@@ -6,7 +6,7 @@ import type { Language } from '../../flow/language';
 import { doesNothing, prefixed, returnsSelf } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { exists, realPath, resolvePath } from '../../flow/paths';
-import { blameStatus, exit, streamOf, toStatus, write } from '../../flow/process';
+import { blameStatus, exit, forgetFiles, streamOf, toStatus, write } from '../../flow/process';
 import {
   argumentList, baseName, environment, extensionOf, folderOf, homeFolder, joinPath, readFile, readStdin, resolveParts,
 } from '../../flow/system';
@@ -70,6 +70,7 @@ export const systemFunctions = (): Record<string, Native> => ({
     'process.stdout.write process.stdout.end Deno.stdout.write Deno.stdout.writeSync': writer(1),
     'process.stderr.write': writer(2),
     'fs.writeSync fs.writeFileSync fs.promises.writeFile Bun.write': (machine, [target, text, options]) => {
+      forgetFiles(machine, [target]);
       if (field(options, 'flag') === 'wx') mayFail(machine, 'Error');
       return writeTo(machine, target, text);
     },

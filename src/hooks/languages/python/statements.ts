@@ -8,7 +8,7 @@ import { cannotParse, lowerExpression, lowerList, lowerTarget } from './expressi
 import { importAll, importFrom, importName } from './imports';
 import { splitAt, type Syntax } from './tree';
 import { isInstance } from './types';
-import { binary, failAssertion, iterable, manage } from './values';
+import { binary, failAssertion, iterable, manage, update } from './values';
 
 /** What a body's statements share: the names that `global` and `nonlocal` gave to outer scopes. */
 export interface Context {
@@ -177,7 +177,7 @@ function lowerStatement(node: Syntax, context: Context): Node {
     case 'UpdateStatement':
       return assign(
         lowerTarget(children.slice(0, 1), context.outer),
-        pure(binary(children[1]!.text.slice(0, -1)), lowerExpression(children[0]), lowerList(children.slice(2))),
+        effect(update(children[1]!.text.slice(0, -1)), [lowerExpression(children[0]), lowerList(children.slice(2))]),
       );
     case 'DeleteStatement':
       return block(splitAt(operands, ',').map((target) => assign(lowerTarget(target, context.outer), skip)));

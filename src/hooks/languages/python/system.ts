@@ -5,7 +5,7 @@ import type { Language } from '../../flow/language';
 import { doesNothing, prefixed, returnsFirst } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { exists, locate, realPath, resolvePath, type Wanted } from '../../flow/paths';
-import { blameStatus, exit, streamOf, toStatus, write } from '../../flow/process';
+import { blameStatus, exit, forgetFiles, streamOf, toStatus, write } from '../../flow/process';
 import { argumentList, baseName, environment, extensionOf, folderOf, homeFolder, readFile, readStdin } from '../../flow/system';
 import { hasHole, SOME } from '../../flow/text';
 import { elementsOf, field, isTagged, newList, newRecord, wrapText } from '../../flow/things';
@@ -42,6 +42,7 @@ const print: Native = (machine, args, { named }) =>
   );
 
 function open(machine: Machine, name: Value, mode: Value): Value {
+  if (/[wax]/.test(oneText(mode ?? 'r'))) forgetFiles(machine, [name]);
   if (name === 1 || name === '/dev/stdout') return library('sys.stdout');
   return wrapText(
     machine,

@@ -47,9 +47,10 @@ export class Syntax {
 
 const blank = (text: string): string => ' '.repeat(text.length);
 
-/** Rewrites, with every offset kept, what the grammar gets wrong: a bare `yield`, and a `with` whose items are in brackets. */
+/** Rewrites, with every offset kept, what the grammar gets wrong: long runs of comments, a bare `yield`, and `with (…)`. */
 function mend(text: string): string {
   return text
+    .replace(/^[ \t]*#.*\r?\n(?=[ \t]*#)/gm, (line) => line.replace(/[\r\n]/g, ' '))
     .replace(/^([ \t]+)yield(?=[ \t]*(?:#.*)?\r?$)/gm, '$1pass ')
     .replace(
       /^(([ \t]*)(?:async )?with )\((.*|\r?\n(?:(?:\2[ \t].*)?\r?\n)*\2)\)(?=:)/gm,

@@ -91,6 +91,15 @@ export function binary(operator: string): Operation {
   };
 }
 
+/** `+=` changes a list in place. */
+export const update =
+  (operator: string): Operation =>
+  (machine, [target, value]) => {
+    if (operator !== '+' || !isList(target)) return binary(operator)(machine, [target, value], []);
+    append(machine, target, elementsOf(value));
+    return target;
+  };
+
 export const getItem: Operation = (machine, [container, key]) => {
   const value = map2(
     filter(container, (atom) => atom !== null),

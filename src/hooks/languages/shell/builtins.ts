@@ -15,7 +15,7 @@ import { atomText, concat, holeFrom, oneText, optionsOf, separated, textOf, text
 import { runPlain } from './commands';
 import { echoText, printfText } from './printing';
 import {
-  ARGUMENTS, childStart, functionName, isDash, optionName, positionals, scalar, setVariable, STATUS, trapName,
+  ARGUMENTS, childStart, functionName, isDash, loosenDefaults, optionName, positionals, scalar, setVariable, STATUS, trapName,
 } from './state';
 
 type Builtin = (machine: Machine, args: Value[], exported: string[]) => Value;
@@ -41,7 +41,8 @@ const runText = (machine: Machine, code: Value): Value =>
   machine.each(textOf(code), (atom) => {
     const text = atomText(atom);
     if (!hasHole(text.trimStart()[0] ?? '')) return runHere(machine, inlineSource(machine, text));
-    // `eval "$(tool init)"` sets variables, which are unknown already.
+    // `eval "$(tool init)"` only sets variables.
+    loosenDefaults(machine);
     return succeedsOrFails;
   });
 

@@ -10,7 +10,7 @@ import {
   syntaxError, tested,
 } from './commands';
 import { CAPTURED } from './expansions';
-import { ARGUMENTS, functionName, isDash, setVariable, STATUS } from './state';
+import { ARGUMENTS, functionName, isDash, loosenDefaults, setVariable, STATUS } from './state';
 import { binaryTest, globTest, regexTest, testArguments, unaryTest } from './tests';
 import { lowerArithmetic, type Lowering, lowerListWord, lowerParts, lowerWord, type Mode } from './words';
 
@@ -218,7 +218,11 @@ class ShellLowering implements Lowering {
           : 'local';
     const steps = args
       .filter(({ text }) => !text.startsWith('-'))
-      .map((arg) => (arg.type === 'Assignment' ? this.assignment(arg, scope) : effect(assignVariable(arg.value, scope, false))));
+      .map((arg) =>
+        arg.type === 'Assignment'
+          ? this.assignment(arg, scope)
+          : effect(arg.text.includes('$') ? loosenDefaults : assignVariable(arg.value, scope, false)),
+      );
     return block([...steps, setStatus(/f/i.test(flags) ? 1 : 0)]);
   }
 

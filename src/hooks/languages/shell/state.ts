@@ -5,8 +5,9 @@ import { DIALECT } from '../../flow/interpreters';
 import type { Machine } from '../../flow/machine';
 import { Process, runProcess, type Start, type Stream, type Streams } from '../../flow/process';
 import { Scope } from '../../flow/scope';
+import { SETTING } from '../../flow/text';
 import { elementsOf, field, isList } from '../../flow/things';
-import { map, NOTHING, textOf, type Value } from '../../flow/values';
+import { isKnownText, join, map, NOTHING, textOf, type Value } from '../../flow/values';
 
 /** State that scripts cannot name is kept in variables too, so that it follows paths and subshells as they do. */
 export const STATUS = '?';
@@ -54,4 +55,11 @@ export function inSubshell(machine: Machine, streams: Streams, run: () => Value)
 export function runForStatus(machine: Machine, node: Node): Value {
   evaluate(machine, node);
   return readVariable(machine, STATUS);
+}
+
+/** Variables of unknown name are being set, so the script's defaults for its switches may be replaced. */
+export function loosenDefaults(machine: Machine): undefined {
+  for (const [name, { value }] of machine.scope.owner('').cells) {
+    if (/^\w+$/.test(name) && isKnownText(value) && !value.includes('/')) setVariable(machine, name, join(value, SETTING));
+  }
 }

@@ -16,6 +16,8 @@ const asTruth = (value: Value): Truth => agreed(optionsOf(value) as Truth[]);
 export function unaryTest(machine: Machine, operator: string, operand: Value): Value {
   if (operator === '-z' || operator === '-n')
     return mapText(operand, (text) => fromTruth(operator === '-z' ? isEmpty(text) : not(isEmpty(text))));
+  const written = operator === '-s' ? machine.files.get(oneText(operand)) : undefined;
+  if (written) return unaryTest(machine, '-n', written.value);
   if (operator === '-t') return false;
   if (operator === '-L' || operator === '-h')
     return mapText(operand, (text) => (hasHole(text) ? EITHER : machine.sources.realPath(text) !== text && EITHER));

@@ -46,6 +46,8 @@ export interface Behaviour {
   suggestion: Calls;
   /** How it keeps the agent going. The trail ends at the guilty line. */
   answer?: { via: 'additionalContext' | 'block' | 'exit-2' | 'syntax-error' | 'failing-check'; trail: Step[] };
+  /** It continues, only ever with additionalContext, and all of it was read: it gates nothing. */
+  onlyReports?: boolean;
   /** Every call answers `continue: false`, which cancels another handler's block. */
   halts: boolean;
   /** Set whenever one of the calls is `unknown`. The reason completes "Not checked: …". */
@@ -56,8 +58,6 @@ export interface Behaviour {
   missing?: { file: string; splits: boolean };
   /** A script that the command starts directly but that lacks the executable bit. It is judged as if it had it. */
   notExecutable?: string;
-  /** The first script that the command starts, where a guard can go. Absent for inline code. */
-  entryScript?: string;
   /** It reads its input, or hands it to a program that we cannot read. */
   readsInput?: boolean;
   /** Every script that runs as a program, launchers included. */

@@ -6,7 +6,7 @@ import type { Machine } from './machine';
 import { blindHoleIn, fillHoles, hasHole, shortest } from './text';
 import { atomText, optionsOf, textsOf, type Value } from './values';
 
-export type Verdict = { continues: Continues } & Pick<Behaviour, 'answer' | 'halts' | 'unread' | 'ignoredAnswer'>;
+export type Verdict = { continues: Continues } & Pick<Behaviour, 'answer' | 'onlyReports' | 'halts' | 'unread' | 'ignoredAnswer'>;
 
 const switches = new Set(['continue', 'suppressOutput']);
 const deciding = new Set(['decision', 'hookSpecificOutput', 'hookEventName']);
@@ -81,7 +81,12 @@ export function judge(machine: Machine, stdout: Value, stderr: Value, status: Va
       via === 'exit-2'
         ? (machine.statusBlame.value ?? { via, trail: [{ note: 'exits with 2' }] })
         : { via, trail: trailOf(machine, guilty.output) };
-    return { continues: going.length === outcomes.length && !unread ? 'always' : 'sometimes', answer, halts: false };
+    // An exit 2 beside the context gates too, although the context is what gets reported.
+    const onlyReports =
+      !unread &&
+      optionsOf(status).every((code) => typeof code === 'number' && code !== 2) &&
+      going.every((each) => each.answer.via === 'additionalContext');
+    return { continues: going.length === outcomes.length && !unread ? 'always' : 'sometimes', answer, onlyReports, halts: false };
   }
   if (unread) return { continues: 'unknown', unread, halts: false };
   const ignored = outcomes.find(({ answer }) => answer.ignored);

@@ -40,7 +40,7 @@ describe('measured behaviour', () => {
 
 describe('what an analysis reports', () => {
   it('leads through a launcher and an import to the line that builds the answer', async () => {
-    const { answer, entryScript, files } = await behaviourOf('sh run.sh', {
+    const { answer, programs, files } = await behaviourOf('sh run.sh', {
       'run.sh': '# Starts the hook.\nexec node hook.mjs\n',
       'hook.mjs': "import { reply } from './reply.mjs';\nconsole.log(JSON.stringify(reply()));\n",
       'reply.mjs': "export function reply() {\n  return {\n    reason: 'x',\n    decision: 'block',\n  };\n}\n",
@@ -48,8 +48,16 @@ describe('what an analysis reports', () => {
     assert.deepEqual([answer.via, ...lines(answer.trail)], ['block', 'command', 'run.sh:2', 'hook.mjs:2', 'reply.mjs:4']);
     const { column, endLine, endColumn } = answer.trail.at(-1).at;
     assert.deepEqual([column, endLine, endColumn], [5, 4, 22]);
-    assert.equal(path.basename(entryScript), 'run.sh');
+    assert.equal(path.basename(programs[0]), 'run.sh');
     assert.deepEqual(files.map((file) => path.basename(file)).sort(), ['hook.mjs', 'reply.mjs', 'run.sh']);
+  });
+
+  it('says whether context is all that it ever continues with', async () => {
+    const context = `echo '{"hookSpecificOutput":{"hookEventName":"SubagentStop","additionalContext":"x"}}'`;
+    const onlyReports = async (command) => Boolean((await behaviourOf(command)).onlyReports);
+    for (const command of [context, `[ -f a ] || ${context}`]) assert.equal(await onlyReports(command), true, command);
+    const others = [`echo '${BLOCK}'`, 'exit 2', 'some-binary', `{ ${context}; exit 2; }`].map((other) => `if [ -f a ]; then ${context}; else ${other}; fi`);
+    for (const command of ['true', `if jq -e .stop_hook_active >/dev/null; then exit 2; else ${context}; fi`, ...others]) assert.equal(await onlyReports(command), false, command);
   });
 
   it('points into code in a heredoc', async () => {

@@ -2,11 +2,12 @@ import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fillCompileCache } from './compile-cache.mjs';
-import { parserAssets, parsers } from './parsers.mjs';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 const outdir = process.argv[2] ?? 'dist';
 
+// Bundled apart, so that a run loads only those it needs.
+const parsers = ['unbash', '@babel/parser', '@lezer/python', 'yaml'];
 const bundleName = (name) => name.replace(/^@/, '').replaceAll('/', '-');
 const common = { bundle: true, minify: true, logLevel: 'warning', mainFields: ['module', 'main'], legalComments: 'none' };
 const forNode = { ...common, platform: 'node', target: 'node20', format: 'cjs' };
@@ -30,5 +31,4 @@ await Promise.all([
   build({ ...forNode, entryPoints: parsers.map((name) => ({ in: name, out: bundleName(name) })), outdir: `${outdir}/parsers` }),
   build({ ...common, entryPoints: { view: 'src/view/main.ts' }, outdir, target: 'chrome120' }),
 ]);
-for (const [from, name] of parserAssets) fs.copyFileSync(from, path.join(outdir, 'parsers', name));
 fillCompileCache(outdir);

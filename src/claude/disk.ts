@@ -27,12 +27,15 @@ export function errorCode(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? 'unknown error';
 }
 
-export function readBytes(file: string, limit: number, stats = statOf(file)): Buffer | Unreadable | undefined {
+type Read = (file: string, size: number) => Buffer;
+
+export function readBytes(file: string, limit: number, read: Read = (whole) => fs.readFileSync(whole)): Buffer | Unreadable | undefined {
+  const stats = statOf(file);
   if (!stats) return undefined;
   if (!stats.isFile()) return { unreadable: 'is not a regular file' };
   if (stats.size > limit) return { unreadable: `is larger than ${limit / 2 ** 20} MB` };
   try {
-    return fs.readFileSync(file);
+    return read(file, stats.size);
   } catch (error) {
     return { unreadable: `cannot be read (${errorCode(error)})` };
   }
@@ -65,7 +68,7 @@ export class Disk {
     const stats = this.stat(file);
     const typed = this.unsaved.get(file);
     if (typed !== undefined || !stats) return typed;
-    const bytes = readBytes(file, MAX_CONFIG_BYTES, stats);
+    const bytes = readBytes(file, MAX_CONFIG_BYTES);
     return Buffer.isBuffer(bytes) ? bytes.toString(encodingOf(bytes)) : bytes;
   }
 

@@ -1,10 +1,13 @@
 // Claude Code's state file also holds sign-in data. Only the few values below leave this module, and it never writes.
+import fs from 'node:fs';
 import { type Disk, readBytes } from './disk';
 import { isObject, objectOr } from './json-document';
+import { skim } from './json-skim';
 import type { Locations } from './locations';
 import { knownVariables } from './variables';
 
-export const MAX_STATE_BYTES = 300 * 2 ** 20;
+const MAX_BYTES = 1024 * 2 ** 20;
+const MAX_WHOLE_BYTES = 16 * 2 ** 20;
 
 export interface SavedState {
   streak?: number;
@@ -30,15 +33,14 @@ export function stateFileIn(disk: Disk, [legacy, current]: Locations['stateFiles
 
 function parse(bytes: Buffer): unknown {
   try {
-    // What we need is ASCII, and Latin-1 text stays outside the heap: this file can reach hundreds of megabytes.
-    return JSON.parse(bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, ''));
+    return JSON.parse(new TextDecoder().decode(bytes));
   } catch {
     return undefined;
   }
 }
 
 export function readStateFile(file: string): StateFile {
-  const bytes = readBytes(file, MAX_STATE_BYTES);
+  const bytes = readBytes(file, MAX_BYTES, (_, size) => (size > MAX_WHOLE_BYTES ? skim(file, ['env', 'cachedGrowthBookFeatures']) : fs.readFileSync(file)));
   if (!bytes) return { file, exists: false, saved: { env: {} } };
   if (!Buffer.isBuffer(bytes)) return { file, exists: true, problem: bytes.unreadable };
   const state = parse(bytes);

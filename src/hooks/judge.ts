@@ -74,10 +74,10 @@ function behaviourWithoutCode({ type, prompt }: Handler['definition']): Behaviou
 }
 
 /** The calls that count, once it is known how Claude Code treats this handler's answer. */
-function heeded(calls: Calls, { definition, source }: Handler, { answer }: Behaviour, version: string): Calls {
+function heeded(calls: Calls, { definition, source }: Handler, { answer, onlyReports }: Behaviour, version: string): Calls {
   const isJson = answer?.via === 'additionalContext' || answer?.via === 'block';
   if (definition.async) return NEVER;
-  if (answer?.via === 'additionalContext' && !has(version, 'contextKeepsGoing')) return NEVER;
+  if (onlyReports && !has(version, 'contextKeepsGoing')) return NEVER;
   return source.skill && definition.once && isJson ? { ...calls, repeat: 'never' } : calls;
 }
 

@@ -137,7 +137,8 @@ export async function openTerminal(version, sandbox, script = {}) {
   const { program, cwd, api, env } = await prepare(version, sandbox, script);
   skipFirstRunQuestions(env, cwd);
   const socket = sandbox.at(`tmux-${++runs}`);
-  const options = { env: { LANG: 'C.UTF-8', TERM: 'xterm-256color', ...env }, encoding: 'utf8' };
+  // Left to choose a renderer, 2.1.291 may restart itself without its debug log.
+  const options = { env: { LANG: 'C.UTF-8', TERM: 'xterm-256color', CLAUDE_CODE_NO_FLICKER: '0', ...env }, encoding: 'utf8' };
   const tmux = (...args) => execFileSync('tmux', ['-f', '/dev/null', '-S', socket, ...args], options);
   const screen = () => tmux('capture-pane', '-p');
   const waitFor = (what, check) => until(what, check, screen);
@@ -178,14 +179,6 @@ export async function openTerminal(version, sandbox, script = {}) {
     await settle();
   };
   const type = (words) => press('-l', words);
-  /** Keys that arrive while the client is still starting are lost, so the prompt is typed until it shows. */
-  async function say(prompt) {
-    const before = screen();
-    const countOnScreen = (shown) => shown.replace(/\s/g, '').split(prompt.replace(/\s/g, '').slice(-20)).length;
-    await type(prompt);
-    if (api.requests.main === 0) await waitFor('the prompt', () => countOnScreen(screen()) > countOnScreen(before) || press('C-u').then(() => type(prompt)));
-    return submit();
-  }
   async function submit() {
     const [turns, suggestions] = [countOf(TURN_ENDED, log()), api.requests.suggestion];
     api.nextTurn();
@@ -207,7 +200,7 @@ export async function openTerminal(version, sandbox, script = {}) {
     throw error;
   }
   return {
-    say,
+    say: (prompt) => type(prompt).then(submit),
     accept: () => press('Tab').then(submit),
     type, press, settle, screen, stop, debugLog, sessionId,
     pid: Number(pid),

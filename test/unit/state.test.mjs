@@ -154,8 +154,8 @@ describe('user reports on state', () => {
     const sandbox = sandboxWith({});
     fs.writeFileSync(sandbox.at(STATE), `{"history":[${`"é${'x'.repeat(1020)}",`.repeat(250 * 1024)}0],"firstStartTime":"2020-01-01","promptSuggestionUnusedStreak":21}`);
     assert.equal(lensJson(sandbox, ['status'], { nodeFlags: ['--max-old-space-size=512'] }).state, 'backed-off');
-    fs.truncateSync(sandbox.at(STATE), 301 * 2 ** 20);
-    assert.match(lensJson(sandbox, ['status']).message, /larger than 300 MB/);
+    fs.truncateSync(sandbox.at(STATE), 1025 * 2 ** 20);
+    assert.match(lensJson(sandbox, ['status']).message, /larger than 1024 MB/);
     sandbox.remove();
   });
 

@@ -45,7 +45,7 @@ export const narrowMatcher: Remedy = (hook) => {
 };
 
 export const makeAsync: Remedy = (hook) => {
-  const onlyReports = hook.behaviour.answer?.via === 'additionalContext' && !hook.handler.definition.asyncRewake;
+  const onlyReports = hook.behaviour.onlyReports && !hook.handler.definition.asyncRewake;
   return onlyReports ? withValues(hook, [[[...handlerPath(hook), 'async'], true]]) : undefined;
 };
 

@@ -1,5 +1,5 @@
 import { type Conversation, type Report, reportOf } from '../activity/activity';
-import { asJson, oneLine } from '../activity/plain-text';
+import { asJson, oneLine } from './plain-text';
 import { ActivityReader } from '../activity/reader';
 import type { ActivityRequest } from '../activity/request';
 import { culpritCost, footnotes, hookNote, stepLoss, STEPS, subagentTokens } from '../activity/wording';

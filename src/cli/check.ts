@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
+import { asJson } from './plain-text';
 import { Disk, statOf } from '../claude/disk';
 import { objectOr } from '../claude/json-document';
 import { Refusal } from '../claude/refusal';
@@ -21,8 +22,8 @@ function preferencesIn(folder: string): Preferences {
 
 const startOf = ({ file, line, column }: SourceRange): object => ({ file, line, column });
 
-function asJson({ requestsPerSuggestion, requestsPerSubagent, conditions, hooks, findings }: CheckResult): string {
-  return JSON.stringify({
+function jsonOf({ requestsPerSuggestion, requestsPerSubagent, conditions, hooks, findings }: CheckResult): string {
+  return asJson({
     requestsPerSuggestion,
     requestsPerSubagent,
     version: conditions.version ?? null,
@@ -30,10 +31,10 @@ function asJson({ requestsPerSuggestion, requestsPerSubagent, conditions, hooks,
     findings: findings.map(({ rule, severity, at, message, trail = [], hookId }) => ({
       rule, severity, ...startOf(at), message, hookId, related: trail.flatMap((step) => (step.at ? { ...startOf(step.at), message: step.note } : [])),
     })),
-  }, null, 2);
+  });
 }
 
-function asText({ findings, scope, cost }: CheckResult): string {
+function textOf({ findings, scope, cost }: CheckResult): string {
   const place = ({ file, line, column }: SourceRange): string => {
     const relative = path.relative(process.cwd(), file);
     return `${relative.startsWith('..') ? file : relative}:${line}:${column}`;
@@ -61,5 +62,5 @@ export async function checkCommand({ operands, options, surroundings, stateFile,
     only: files.length > 0 ? files : undefined,
   });
   const fails = result.findings.some((finding) => (failOn === 'error' ? finding.severity === 'error' : isSerious(finding)));
-  return { output: json ? asJson(result) : asText(result), exitCode: fails ? 1 : 0 };
+  return { output: json ? jsonOf(result) : textOf(result), exitCode: fails ? 1 : 0 };
 }

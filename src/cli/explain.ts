@@ -1,4 +1,4 @@
-import { asJson, oneLine } from '../activity/plain-text';
+import { asJson, oneLine } from './plain-text';
 import { applyFilters } from '../suggestions/filters';
 
 export function explain(text: string, json: boolean, version?: string): string {

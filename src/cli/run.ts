@@ -111,7 +111,7 @@ export async function run(argv: string[]): Promise<Reply> {
   try {
     const reply = await dispatch(argv);
     const { output, exitCode } = typeof reply === 'string' ? { output: reply, exitCode: 0 } : reply;
-    return { output: argv.includes('--json') ? output : printable(output), exitCode };
+    return { output: printable(output), exitCode };
   } catch (error) {
     return { output: printable((error as Error).message), exitCode: 2 };
   }

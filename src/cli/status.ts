@@ -1,3 +1,4 @@
+import { asJson } from './plain-text';
 import { followConversations } from '../suggestions/conversations';
 import { details, detailText, headline, nextStep, notes, pendingNote, sentence } from '../suggestions/status';
 import { verdictOf } from '../suggestions/verdict';
@@ -10,7 +11,7 @@ export async function status(call: Call): Promise<string> {
   const remarks = [pendingNote(pending), ...notes(verdict, snapshot), nextStep(verdict)].filter((remark) => remark !== undefined);
   const { kind, file, reading } = verdict.decidedBy;
   if (call.options.json) {
-    return JSON.stringify({
+    return asJson({
       state: verdict.state,
       streak: verdict.streak ?? (snapshot.stateFile.saved ? 0 : null),
       decidedBy: { kind, file: file ?? null, line: reading?.at?.line ?? null, name: reading?.name ?? null },
@@ -20,7 +21,7 @@ export async function status(call: Call): Promise<string> {
       configDir: snapshot.locations.configDir,
       message: sentence(verdict, snapshot),
       notes: remarks,
-    }, null, 2);
+    });
   }
   const rows = details(verdict, snapshot, version).map((row) => `  ${detailText(row)}${row.at ? ` (${row.at.file}:${row.at.line})` : ''}`);
   return [headline(verdict), sentence(verdict, snapshot), ...remarks, '', ...rows].join('\n');

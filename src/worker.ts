@@ -8,9 +8,9 @@ import type { Surroundings } from './claude/locations';
 import { locationsOf } from './claude/snapshot';
 import { readStateFile } from './claude/state-file';
 import { check } from './hooks/check';
-import type { CheckRequest } from './hooks/examine';
 import type { Finding } from './hooks/finding';
 import { fixesFor } from './hooks/fixes/fixes';
+import type { CheckRequest } from './hooks/survey';
 
 const reader = new ActivityReader();
 

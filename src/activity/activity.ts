@@ -8,7 +8,7 @@ import { pathOf, type Step, type Totals, totalsOf } from '../suggestions/totals'
 import type { LiveStreak } from '../suggestions/status';
 
 /** Totals cover every turn that was read, but only the newest are listed. */
-export const LISTED_TURNS = 500;
+const LISTED_TURNS = 500;
 
 export interface Watched {
   /** Read again when one of these changes. */

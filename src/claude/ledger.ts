@@ -14,7 +14,7 @@ export interface Addition extends Change {
   configDir?: string;
 }
 
-export const ledgerFile = (home: string): string => path.join(home, '.suggestion-lens', 'added.json');
+const ledgerFile = (home: string): string => path.join(home, '.suggestion-lens', 'added.json');
 
 function entriesIn(document: JsonDocument | undefined): Addition[] {
   if (document?.problem) throw new Refusal(`${document.file} ${document.problem.reason}. Mend or delete it. Nothing was changed.`, document.problem.at);

@@ -23,7 +23,3 @@ export class Lines {
     return [low + 1, offset - starts[low]! + 1];
   }
 }
-
-export function topOf(file: string): SourceRange {
-  return { file, line: 1, column: 1, endLine: 1, endColumn: 2 };
-}

@@ -11,7 +11,7 @@ export const TELEMETRY_WHEN_SET = ['DISABLE_TELEMETRY', 'CLAUDE_CODE_DISABLE_NON
 export const TELEMETRY_WHEN_TRUE = ['DO_NOT_TRACK', 'DISABLE_GROWTHBOOK', FEATURE_FLAG_SWITCH];
 export const PROVIDERS = ['BEDROCK', 'VERTEX', 'FOUNDRY', 'ANTHROPIC_AWS'].map((name) => `CLAUDE_CODE_USE_${name}`);
 
-export const KNOWN_VARIABLES = [OVERRIDE, BLOCK_CAP, HOST_MANAGED, ...TELEMETRY_WHEN_SET, ...TELEMETRY_WHEN_TRUE, ...PROVIDERS];
+const KNOWN_VARIABLES = [OVERRIDE, BLOCK_CAP, HOST_MANAGED, ...TELEMETRY_WHEN_SET, ...TELEMETRY_WHEN_TRUE, ...PROVIDERS];
 
 /** An `env` block as Claude Code exports it: every value becomes text. */
 export function exported(env: unknown): Record<string, string> {

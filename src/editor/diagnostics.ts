@@ -48,7 +48,7 @@ export class Diagnostics {
       };
       const steps = finding.trail?.flatMap(({ at, note }) => (at ? { at, note } : [])) ?? [];
       const guilty = finding.hookId && finding.rule !== 'not-checked' ? steps.at(-1)?.at : undefined;
-      const onGuilty = guilty && documentOf(guilty.file) ? [underline(guilty, [{ at: finding.at, note: 'The hook that runs this' }])] : [];
+      const onGuilty = guilty && !/\.json$/.test(guilty.file) && documentOf(guilty.file) ? [underline(guilty, [{ at: finding.at, note: 'The hook that runs this' }])] : [];
       return [underline(finding.at, steps), ...onGuilty];
     }));
 

@@ -3,7 +3,7 @@ import type * as vscode from 'vscode';
 import type { Stamps } from '../claude/disk';
 import { Watcher } from '../claude/watcher';
 import type { CheckResult } from '../hooks/check';
-import type { CheckRequest } from '../hooks/examine';
+import type { CheckRequest } from '../hooks/survey';
 import type { Background } from './background';
 import { coalesced } from './coalesced';
 import { openFiles, pathsOf, unsavedAmong } from './documents';

@@ -1,8 +1,14 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Unsaved } from '../hooks/behaviour';
+import type { Finding } from '../hooks/finding';
 import type { Fix } from '../hooks/fixes/fixes';
 import type { Background } from './background';
 import type { Diagnostics, Underline } from './diagnostics';
 import { documentFinder, rangeOf, unsavedAmong } from './documents';
+
+const LIGHT_BULB_PAUSE_MS = 400;
 
 function actionFor(fix: Fix, { diagnostic, finding, check }: Underline): vscode.CodeAction {
   const action = new vscode.CodeAction(fix.title, vscode.CodeActionKind.QuickFix);
@@ -25,24 +31,37 @@ function actionFor(fix: Fix, { diagnostic, finding, check }: Underline): vscode.
   return action;
 }
 
+function testAction({ finding: { rule, hookId }, check }: Underline): vscode.CodeAction[] {
+  if (rule !== 'not-checked' || !check.shown?.result.hooks.some(({ id, run }) => id === hookId && run)) return [];
+  const action = new vscode.CodeAction('Test this hook…', vscode.CodeActionKind.QuickFix);
+  action.command = { title: action.title, command: 'suggestionLens.testHook', arguments: [hookId] };
+  return [action];
+}
+
 export function registerQuickFixes(diagnostics: Diagnostics, background: Background): vscode.Disposable {
+  // The editor asks at each move of the cursor, and trying the fixes costs several analyses.
+  const tried = new WeakMap<Finding, { unsaved: Unsaved; fixes: Fix[] }>();
+
   async function actionsFor(underline: Underline): Promise<vscode.CodeAction[]> {
     const { finding, check: { shown } } = underline;
     if (!shown) return [];
-    const fixes = await background.call('fixes', { request: { ...shown.request, unsaved: unsavedAmong(shown.result.stamps) }, finding });
-    const actions = fixes.map((fix) => actionFor(fix, underline));
-    if (fixes[0]?.edits) actions[0]!.isPreferred = true;
-    if (finding.rule === 'not-checked' && shown.result.hooks.some(({ id, run }) => id === finding.hookId && run)) {
-      const test = new vscode.CodeAction('Test this hook…', vscode.CodeActionKind.QuickFix);
-      actions.unshift(Object.assign(test, { command: { title: test.title, command: 'suggestionLens.testHook', arguments: [finding.hookId] } }));
+    const unsaved = unsavedAmong(shown.result.stamps);
+    if (!isDeepStrictEqual(tried.get(finding)?.unsaved, unsaved)) {
+      tried.set(finding, { unsaved, fixes: await background.call('fixes', { request: { ...shown.request, unsaved }, finding }) });
     }
-    return actions;
+    const actions = tried.get(finding)!.fixes.map((fix) => actionFor(fix, underline));
+    if (actions[0]?.edit) actions[0].isPreferred = true;
+    return [...testAction(underline), ...actions];
   }
 
-  return vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, {
-    async provideCodeActions(document, range) {
-      const here = diagnostics.underlines.filter(({ uri, diagnostic }) => uri.fsPath === document.fileName && diagnostic.range.intersection(range));
-      return (await Promise.all(here.map(actionsFor))).flat();
+  const provider: vscode.CodeActionProvider = {
+    async provideCodeActions(document, range, { triggerKind }, token) {
+      const here = (): Underline[] =>
+        diagnostics.underlines.filter(({ uri, diagnostic }) => uri.fsPath === document.fileName && diagnostic.range.intersection(range));
+      // The light bulb waits for a pause in typing, so that it does not hold up the findings.
+      if (triggerKind === vscode.CodeActionTriggerKind.Automatic && here().length > 0) await pause(LIGHT_BULB_PAUSE_MS);
+      return token.isCancellationRequested ? [] : (await Promise.all(here().map(actionsFor))).flat();
     },
-  }, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] });
+  };
+  return vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, provider, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] });
 }

@@ -4,10 +4,11 @@ import type { Stamps } from '../claude/disk';
 import { plural } from '../suggestions/status';
 import type { Continues, Invocation, SourceRange } from './behaviour';
 import { type Conditions, countOf, type Requests, requestsOf } from './cost';
-import { type CheckRequest, examine } from './examine';
+import { examine } from './examine';
 import type { Finding } from './finding';
 import type { Definition } from './handlers';
 import { applyPreferences } from './preferences';
+import type { CheckRequest } from './survey';
 
 export interface HookSummary extends Requests {
   id: string;
@@ -40,13 +41,13 @@ const namesInLogs = ({ command, args = [], prompt, url, statusMessage }: Definit
   [command && [command, ...args].join(' '), prompt, url, statusMessage].filter((name) => typeof name === 'string');
 
 export async function check(request: CheckRequest): Promise<CheckResult> {
-  const { stage, disk, hooks, findings, plugins, sources } = await examine(request);
+  const { stage, disk, hooks, findings, plugins, inEffect: { sources } } = await examine(request);
   const { version, cap, suggestionType } = stage;
   const inEffect = hooks.filter((hook) => hook.inEffect);
   const requests = requestsOf(inEffect, stage);
   const unchecked = findings.filter((finding) => finding.inEffect && finding.rule === 'not-checked').length;
   const where = request.only ? plural(request.only.length, 'file')
-    : `${plural(sources.filter(({ scope }) => scope).length, 'settings file')}, ${plural(plugins, 'plugin')}, and skills and agents`;
+    : `${plural(sources.filter(({ scope }) => scope).length, 'settings file')}, ${plural(plugins.length, 'plugin')}, and skills and agents`;
   return {
     ...requests,
     conditions: { version, cap, suggestionType },

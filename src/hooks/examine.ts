@@ -1,21 +1,9 @@
-// Gathers the hooks of a folder, judges each, and applies the rules.
+// Judges each handler that the survey found, and applies the rules.
 import { createHash } from 'node:crypto';
-import { Disk, stampOf } from '../claude/disk';
-import { findCheckout } from '../claude/git';
-import { locate, type Surroundings } from '../claude/locations';
-import { readSettings } from '../claude/settings';
-import { readingsOf } from '../claude/snapshot';
-import type { StateFile } from '../claude/state-file';
-import { BLOCK_CAP, exported } from '../claude/variables';
 import { switchesOf } from '../suggestions/switches';
-import type { Unsaved } from './behaviour';
-import { capOf, worstCase } from './cost';
 import type { Finding, Remark } from './finding';
-import { type Handler, handlersOf, identityOf, withoutDuplicates } from './handlers';
-import { loadSources } from './in-effect';
-import { judge, type Judged, type Stage } from './judge';
-import { isClaudes, namedSources } from './named-file';
-import type { Preferences } from './preferences';
+import { type Handler, identityOf } from './handlers';
+import { judge, type Judged, type Stage, withHalts } from './judge';
 import { ignoredFile } from './rules/ignored-file';
 import { modelHook } from './rules/model-hook';
 import { noEffect } from './rules/no-effect';
@@ -25,23 +13,11 @@ import { runsOnSuggestions } from './rules/runs-on-suggestions';
 import { stopLoop } from './rules/stop-loop';
 import { suggestionRetry } from './rules/suggestion-retry';
 import type { HookSource } from './source';
+import { type CheckRequest, type Survey, survey } from './survey';
 
 /** The first rule that has something to say about a handler says it. */
-const HANDLER_RULES = [modelHook, stopLoop, suggestionRetry, noEffect, notChecked, runsOnSuggestions];
+const HANDLER_RULES = [modelHook, noEffect, stopLoop, suggestionRetry, notChecked, runsOnSuggestions];
 const SHORTEST_SECRET = 8;
-
-export interface CheckRequest {
-  surroundings: Surroundings;
-  stateFile: StateFile;
-  version?: string;
-  preferences: Preferences;
-  /** Judge these files alone, as if they were in effect. */
-  only?: string[];
-  /** Judge these too, without counting those that are not in effect. */
-  also?: string[];
-  root?: string;
-  unsaved?: Unsaved;
-}
 
 export interface Examined extends Judged {
   id: string;
@@ -49,11 +25,7 @@ export interface Examined extends Judged {
   finding?: Finding;
 }
 
-export interface Examination {
-  stage: Stage;
-  disk: Disk;
-  sources: HookSource[];
-  plugins: number;
+export interface Examination extends Survey {
   hooks: Examined[];
   findings: Finding[];
 }
@@ -71,56 +43,52 @@ function withoutValues(remark: Remark, env: Stage['env']): Remark {
   return { ...remark, message: hide(remark.message), trail: remark.trail?.map((step) => ({ ...step, note: hide(step.note) })) };
 }
 
-export async function examine({ surroundings, stateFile, version, only, also = [], root, unsaved }: CheckRequest): Promise<Examination> {
-  const { folder, platform, home, shell } = surroundings;
-  const disk = new Disk(unsaved);
-  const checkout = findCheckout(folder);
-  const locations = locate(surroundings, checkout);
-  const settings = readSettings(disk, locations);
-  const readings = readingsOf(settings, stateFile, shell);
-  const projects: [string, ...string[]] = checkout ? [folder, checkout.root, checkout.mainRoot] : [folder];
-  const loaded = loadSources(disk, { settings, locations, projects, version: worstCase(version) });
+function examined(judged: Judged, stage: Stage, counts: boolean): Examined {
+  const { handler } = judged;
+  const id = idOf(handler);
+  // The file's own finding says all there is to say about a hook in a skipped file.
+  if (handler.source.problem) return { ...judged, id, inEffect: false };
+  const [remark] = HANDLER_RULES.flatMap((rule) => rule(judged, stage) ?? []);
+  const finding = remark && { ...withoutValues(remark, stage.env), at: handler.at, inEffect: counts, hookId: id };
+  return { ...judged, id, inEffect: counts, finding };
+}
 
-  const sourcesIn = (file: string): HookSource[] => namedSources(disk, file, locations.pluginsDir, root);
-  const inEffect = only ? only.flatMap(sourcesIn) : loaded.sources;
-  const known = new Set(inEffect.map(({ document }) => document.file));
-  // By stamp, since an editor may have reached one of these files through a link.
-  const knownStamps = new Set([...known].map((file) => disk.stamps.get(file)));
-  const extra = also.flatMap(sourcesIn).filter((source) => !knownStamps.has(stampOf(source.document.file)) && isClaudes(disk, source));
-  // A named settings file is as if in effect, and so are the variables that it sets.
-  const named = only ? inEffect.flatMap(({ scope, json, problem }) => (scope && json && !problem ? [json.value] : [])) : [];
-  const env = Object.assign({}, ...[...settings.toReversed().map(({ values }) => values), ...named].map((values) => exported(values.env))) as Stage['env'];
-  const stage: Stage = {
-    version,
-    cap: capOf(env[BLOCK_CAP] ?? readings.find(({ name }) => name === BLOCK_CAP)?.value, worstCase(version)),
-    suggestionType: loaded.suggestionType,
-    asIfInEffect: only !== undefined,
-    platform, home, folder, env, root, pluginsDir: locations.pluginsDir, gitRoot: checkout?.root,
-  };
+const placed = (remark: Remark | undefined, at: Finding['at'] | undefined, inEffect = true): Finding[] =>
+  (remark && at ? [{ ...remark, at, inEffect }] : []);
 
-  const handlersIn = (sources: HookSource[]): Handler[] => sources.flatMap((source) => handlersOf(source, stage.suggestionType));
-  const running = only ? handlersIn(inEffect) : withoutDuplicates(handlersIn(inEffect.filter((source) => !source.problem && loaded.allows(source))));
-  const counted = new Set(running);
-  const hooks: Examined[] = [];
-  for (const handler of [...running, ...handlersIn(extra.filter(({ problem }) => !problem))]) {
-    const judged = await judge(handler, stage, disk);
-    const facts = { id: idOf(handler), inEffect: counted.has(handler) && !handler.source.problem };
-    const [remark] = handler.source.problem ? [] : HANDLER_RULES.flatMap((rule) => rule(judged, stage) ?? []);
-    const finding = remark && { ...withoutValues(remark, env), at: handler.at, inEffect: facts.inEffect, hookId: facts.id };
-    hooks.push({ ...judged, ...facts, finding });
-  }
+function fileFindings(sources: HookSource[], inEffect: boolean): Finding[] {
+  return sources.flatMap((source) => {
+    const { problem } = source;
+    return problem ? placed(problem.unread ? fileNotChecked(problem) : ignoredFile(problem, source), problem.at, inEffect) : [];
+  });
+}
 
-  const place = (remark: Remark | undefined, at: Finding['at'] | undefined, counts = true): Finding[] =>
-    (remark && at ? [{ ...remark, at, inEffect: counts }] : []);
-  const sources = [...inEffect, ...extra];
+function settingFindings({ disk, readings, plugins, inEffect }: Survey): Finding[] {
   const switches = switchesOf(readings);
-  const findings = [
-    ...sources.flatMap((source) => (source.problem
-      ? place(source.problem.unread ? fileNotChecked(source.problem) : ignoredFile(source.problem, source), source.problem.at, !extra.includes(source))
-      : [])),
-    ...hooks.flatMap(({ finding }) => finding ?? []),
-    ...(only ? [] : loaded.plugins.filter((plugin) => !disk.exists(plugin.root)).flatMap((plugin) => place(pluginNotChecked(plugin), plugin.enabledBy?.at))),
-    ...readings.filter(({ file }) => file && known.has(file)).flatMap((reading) => place(overriddenSetting(reading, switches), reading.at)),
+  const files = new Set(inEffect.sources.map(({ document }) => document.file));
+  return [
+    ...plugins.filter(({ root }) => !disk.exists(root)).flatMap((plugin) => placed(pluginNotChecked(plugin), plugin.enabledBy?.at)),
+    ...readings.filter(({ file }) => file && files.has(file)).flatMap((reading) => placed(overriddenSetting(reading, switches), reading.at)),
   ];
-  return { stage, disk, sources, plugins: only ? 0 : loaded.plugins.length, hooks, findings };
+}
+
+export async function examine(request: CheckRequest): Promise<Examination> {
+  const found = survey(request);
+  const { disk, stage, inEffect, extra } = found;
+  async function judgeEach(handlers: Handler[]): Promise<Judged[]> {
+    const judged = [];
+    for (const handler of handlers) judged.push(await judge(handler, stage, disk));
+    return judged;
+  }
+  const hooks = [
+    ...withHalts(await judgeEach(inEffect.handlers)).map((judged) => examined(judged, stage, true)),
+    ...(await judgeEach(extra.handlers)).map((judged) => examined(judged, stage, false)),
+  ];
+  const findings = [
+    ...fileFindings(inEffect.sources, true),
+    ...fileFindings(extra.sources, false),
+    ...hooks.flatMap(({ finding }) => finding ?? []),
+    ...settingFindings(found),
+  ];
+  return { ...found, hooks, findings };
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Disk } from '../claude/disk';
 import { has } from '../claude/releases';
-import type { Behaviour, Calls, Continues, Invocation } from './behaviour';
+import type { Behaviour, Calls, Continues, Invocation, SourceRange } from './behaviour';
 import { behaviourOf } from './behaviours';
 import { type Conditions, type Effect, mayContinue, worstCase } from './cost';
 import type { Handler } from './handlers';
@@ -32,6 +32,8 @@ export interface Judged extends Effect {
   continues: Continues;
   guarded: boolean;
   reachesSuggestion: boolean;
+  /** Another handler that always answers `continue: false`, and so cancels this one's answer. */
+  cancelledBy?: SourceRange;
 }
 
 const NEVER: Calls = { first: 'never', repeat: 'never' };
@@ -112,4 +114,14 @@ export async function judge(handler: Handler, stage: Stage, disk: Disk): Promise
     guarded: [subagent, suggestion].every(({ repeat }) => repeat === 'never'),
     reachesSuggestion: mayContinue(suggestion.first),
   };
+}
+
+/** Handlers that run together, each knowing whether another halts the agent. */
+export function withHalts(hooks: Judged[]): Judged[] {
+  const halting = hooks.find(({ haltsSubagents }) => haltsSubagents);
+  const haltsSuggestions = hooks.some((hook) => hook.haltsSuggestions);
+  return hooks.map((hook) => {
+    const isCancelled = mayContinue(hook.continues) && (haltsSuggestions || !hook.reachesSuggestion);
+    return { ...hook, haltsSubagents: halting !== undefined, haltsSuggestions, cancelledBy: isCancelled ? halting?.handler.at : undefined };
+  });
 }

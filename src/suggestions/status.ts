@@ -29,7 +29,7 @@ const PLACES: Record<Reading['origin'], string> = {
 };
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-export const placeOf = ({ origin }: Pick<Reading, 'origin'>): string => PLACES[origin];
+const placeOf = ({ origin }: Pick<Reading, 'origin'>): string => PLACES[origin];
 
 /** Never the text itself: a variable can hold anything. */
 function valueOf({ name, value }: Reading): string {

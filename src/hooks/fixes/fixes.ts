@@ -4,8 +4,9 @@ import { personalFile } from '../../actions/writing';
 import { Lines } from '../../claude/lines';
 import type { SourceRange } from '../behaviour';
 import { type Requests, requestsOf } from '../cost';
-import { type CheckRequest, type Examination, examine, type Examined } from '../examine';
+import { type Examination, examine, type Examined } from '../examine';
 import type { Finding, RuleName } from '../finding';
+import type { CheckRequest } from '../survey';
 import { guard, makeAsync, narrowMatcher, type Remedy, textOf } from './remedies';
 
 export interface Fix {
@@ -111,7 +112,7 @@ export async function fixesFor(request: CheckRequest, { rule, at }: Pick<Finding
   const isHere = (range: SourceRange): boolean => range.file === at.file && range.line === at.line && range.column === at.column;
   const hook = start.hooks.find(({ finding }) => finding?.rule === rule && isHere(finding.at));
   if (hook) return hookFixes(request, start, hook, rule);
-  const { problem, json, plugin, scope } = start.sources.find((source) => source.problem && isHere(source.problem.at)) ?? {};
+  const { problem, json, plugin, scope } = [...start.inEffect.sources, ...start.extra.sources].find((source) => source.problem && isHere(source.problem.at)) ?? {};
   if (rule !== 'ignored-file' || !problem?.repair || !json || plugin?.cached || scope === 'managed') return [];
   const title = problem.repair.length > 1 ? 'Remove the comments and trailing commas' : problem.reason.replace('has a', 'Remove the');
   return [{ title, edits: [editBetween(json.file, json.text, applyEdits(json.text, problem.repair))] }];

@@ -3,11 +3,17 @@ import type { Remark } from '../finding';
 import type { Judged } from '../judge';
 import { subjectOf } from './wording';
 
-function complaintOf({ handler, reach, behaviour, continues }: Judged): Pick<Remark, 'message' | 'trail'> | undefined {
+function complaintOf({ handler, reach, behaviour, continues, cancelledBy }: Judged): Pick<Remark, 'message' | 'trail'> | undefined {
   const { missing, notExecutable, ignoredAnswer, answer } = behaviour;
   if (handler.inert) return { message: `never runs: ${handler.inert}.` };
   if (reach.fault === 'invalid' && !reach.suggestions) return { message: 'never runs: its matcher is not a valid regular expression.' };
   if (!reach.subagents && !reach.suggestions) return { message: 'never runs: its matcher lets no agent through.' };
+  if (cancelledBy) {
+    const trail = [{ at: cancelledBy, note: 'This one halts the agent' }];
+    return { message: 'tries to keep the agent going, but another hook always answers "continue": false, which wins.', trail };
+  }
+  // A fallback that keeps the agent going matters more than the script that it stands in for.
+  if (mayContinue(continues)) return undefined;
   if (missing?.splits) return { message: `does not start its script: the shell splits the unquoted path ${missing.file} at a space. Put it in double quotes.` };
   if (missing) return { message: `does not start its script: ${missing.file} does not exist.` };
   if (continues !== 'never') return undefined;

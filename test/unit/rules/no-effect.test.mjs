@@ -10,6 +10,7 @@ describeRule('no-effect', [
   { name: 'a missing script', files: { [USER]: hooks('«python3 gone.py»') }, message: /gone\.py does not exist/ },
   { name: 'an answer in the wrong place', files: { [USER]: hooks('«echo \'{"additionalContext":"x"}\'»') }, message: /ignores/ },
   { name: 'an async block', files: { [USER]: hooks({ type: 'command', command: '«exit 2»', async: true }) }, message: /does not wait/ },
+  { name: 'a block that another hook cancels', files: { [USER]: hooks(['«exit 2»', 'echo \'{"continue":false}\'']) }, message: /another hook/ },
   { name: 'an async report', files: { [USER]: hooks({ type: 'command', command: CONTEXT, async: true }) } },
   { name: 'a neighbouring event', files: { [USER]: { hooks: { SubagentStart: [], Stop: [] } } } },
 ]);

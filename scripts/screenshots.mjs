@@ -1,4 +1,4 @@
-// Takes the pictures in media/ from the packaged extension, on the demo's home. Usage: screenshots.mjs [FOLDER]
+// Takes the pictures in media/ from the packaged extension, on the demo's home. Given a folder, it puts them there, and light ones too.
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { openEditor } from '../test/support/editor.mjs';
@@ -7,6 +7,7 @@ import { buildPackage, checkout } from './programs.mjs';
 
 const folder = process.argv[2] ?? path.join(checkout, 'media');
 const [WIDTH, HEIGHT] = [1000, 640];
+const THEMES = [['dark', 'Default Dark Modern'], ['light', 'Default Light Modern']];
 const SETTINGS = {
   'suggestionLens.claudeVersion': '2.1.291',
   'editor.minimap.enabled': false,
@@ -16,7 +17,7 @@ const SETTINGS = {
 };
 
 buildPackage();
-for (const [name, theme] of [['dark', 'Default Dark Modern'], ['light', 'Default Light Modern']]) {
+for (const [name, theme] of process.argv[2] ? THEMES : THEMES.slice(0, 1)) {
   const editor = await openEditor(makeDemoHome(), { settings: { ...SETTINGS, 'workbench.colorTheme': theme }, viewport: { width: WIDTH, height: HEIGHT } });
   const { page } = editor;
   const shoot = async (subject, clip) => {
@@ -38,7 +39,7 @@ for (const [name, theme] of [['dark', 'Default Dark Modern'], ['light', 'Default
   await shoot('finding', { x: 0, y: 35, width: WIDTH, height: 330 });
   await page.keyboard.press('Control+.');
   await page.locator('.action-widget').first().waitFor();
-  await shoot('fixes', { x: 0, y: 35, width: WIDTH, height: 340 });
+  await shoot('fixes', { x: 0, y: 35, width: WIDTH, height: 360 });
 
   await page.setViewportSize({ width: WIDTH, height: 900 });
   await editor.run('Suggestion Lens: Show Activity');

@@ -1,5 +1,5 @@
 // Members and calls.
-import { repeat } from './control';
+import { mayFailIfNamed, repeat } from './control';
 import { followCall } from './costs';
 import { bind, evaluate, orFallback, readVariable } from './evaluate';
 import type { Operation } from './form';
@@ -8,7 +8,7 @@ import { Scope } from './scope';
 import { ANY, hasHole, SETTING } from './text';
 import { append, create, elementsOf, field, isTagged, newList, newRecord, readKey, shapeOf, writeKey } from './things';
 import {
-  type Atom, atomText, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf,
+  type Atom, atomText, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf, TEXT,
   type Thing, union, unknown, type Value,
 } from './values';
 
@@ -107,6 +107,7 @@ export function readMember(machine: Machine, object: Value, key: Value, optional
   if (!machine.alive) return NOTHING;
   // Reading from null crashes, and a crash is not a path.
   const present = filter(object, (atom) => atom !== null && atom !== undefined);
+  if (!optional && optionsOf(object).includes(null)) mayFailIfNamed(machine, 'AttributeError');
   if (present === NOTHING) return optional ? undefined : unknown();
   const value = map(present, (atom) => map(key, (name) => atomMember(machine, atom, name)));
   return optional && optionsOf(present).length < optionsOf(object).length ? union([value, undefined]) : value;
@@ -128,14 +129,15 @@ export function writeMember(machine: Machine, object: Value, key: Value, value: 
   );
 }
 
-/** A function that we know nothing of may call the functions that it is given, any number of times. */
+/** A function that we know nothing of may fill the buffers that it is given, and call the functions any number of times. */
 const callsBack: Native = (machine, args, { named, self }) => {
   const given = [...args, ...named.values()];
   const result = derived(self, ...given);
-  for (const callback of given.flatMap(optionsOf)) {
-    if (is(callback, 'library') && /(?:^|\.)(?:_?exit|print|log|stdout\.write)$/.test(callback.name))
+  for (const atom of given.flatMap(optionsOf)) {
+    if (isTagged(atom, 'buffer')) writeKey(machine, atom, TEXT, ANY);
+    if (is(atom, 'library') && /(?:^|\.)(?:_?exit|print|log|stdout\.write)$/.test(atom.name))
       machine.giveUp('it hands its output or exit to code that is not followed');
-    if (is(callback, 'closure')) repeat(machine, () => invoke(machine, callback, ...callback.code.parameters.map(() => result)));
+    if (is(atom, 'closure')) repeat(machine, () => invoke(machine, atom, ...atom.code.parameters.map(() => result)));
   }
   return result;
 };

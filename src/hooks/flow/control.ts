@@ -101,6 +101,11 @@ export function mayFail(machine: Machine, error: string): void {
   if (machine.process.catchers > 0) machine.when(undefined, () => fail(machine, error));
 }
 
+/** A failure that would be a crash, but for a handler that names it. One such path is enough to reach that handler. */
+export function mayFailIfNamed(machine: Machine, error: string): void {
+  if (machine.alive && machine.process.awaited.findLast((names) => names.has(error))?.delete(error)) mayFail(machine, error);
+}
+
 export function fail(machine: Machine, type: string, fields: Record<string, Value> = {}): Value {
   const error = newRecord(machine, { '<type>': type, code: unknown(), message: unknown(), ...fields }, 'error');
   return machine.jump('throw', error);
@@ -156,8 +161,14 @@ export function finishing(machine: Machine, body: () => Value, finalizer: () => 
   ]);
 }
 
-export function runTry(machine: Machine, { body, caught, handler, otherwise, finalizer }: NodeOf<'try'>): Value {
-  const run = (): Value => evaluate(machine, body);
+export function runTry(machine: Machine, { body, names, caught, handler, otherwise, finalizer }: NodeOf<'try'>): Value {
+  const run = (): Value => {
+    const { awaited } = machine.process;
+    if (names) awaited.push(new Set(names));
+    const value = evaluate(machine, body);
+    if (names) awaited.pop();
+    return value;
+  };
   const guarded = !handler
     ? run
     : (): Value =>

@@ -1,10 +1,10 @@
 // Programs that turn text into text. Scripts with no jq read their input with these.
-import type { Program } from './launch';
+import { type Program, runUnread } from './launch';
 import type { Machine } from './machine';
 import { type Options, readOptions } from './options';
 import { bounded, compile, escapeRegex, fromBasic, isExact, matches } from './patterns';
 import { drain, fileStream, type Start, write } from './process';
-import { ANY, hasHole, isEmpty, NUMBER } from './text';
+import { ANY, hasHole, isEmpty, NUMBER, shortest } from './text';
 import { anyOf, atomText, concat, holeFrom, mapText, not, oneText, textOf, union, type Value } from './values';
 
 export function inputOf(machine: Machine, { streams }: Start, files: Value[]): Value {
@@ -66,11 +66,18 @@ const tr = filter('', 2, (text, { given, operands }) => {
   return text.replace(set, (found) => (hasHole(found) ? found : to));
 });
 
+/** One line by its number, unless a line up to it may stand for several. */
+function lineAt(text: string, number: string): string | undefined {
+  const lines = linesOf(text).slice(0, Number(number));
+  return lines.some((line) => shortest(line) !== line) ? undefined : fromLines(lines.slice(Number(number) - 1));
+}
+
 const sed = filter('e', 1, (text, options) => {
   if (options.given.has('i')) return '';
   const script = option(options, 'e') ?? oneText(options.operands[0]);
   const extended = options.given.has('E') || options.given.has('r');
   const quiet = options.given.has('n');
+  if (quiet && /^\d+p$/.test(script)) return lineAt(text, script.slice(0, -1));
   const command = /\s*s([^\w\s\\])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1([gpiI]*)\s*;?/gy;
   const steps = [...script.matchAll(command)];
   if (steps.map(([whole]) => whole).join('') !== script) return undefined;
@@ -88,16 +95,28 @@ const sed = filter('e', 1, (text, options) => {
   return fromLines(lines);
 });
 
-const awk = filter('F v', 1, (text, options) => {
-  const [, column] = /^\s*\{\s*print \$(\d+)\s*;?\s*\}\s*$/.exec(oneText(options.operands[0])) ?? [];
+const awkText = filter('F v', 1, (text, options) => {
+  const script = oneText(options.operands[0]);
+  const [, row] = /^\s*NR\s*==\s*(\d+)\s*(?:\{\s*print\s*\})?\s*$/.exec(script) ?? [];
+  if (row) return lineAt(text, row);
+  const [, column] = /^\s*\{\s*print \$(\d+)\s*;?\s*\}\s*$/.exec(script) ?? [];
   const separator = option(options, 'F');
-  if (!column || (separator?.length ?? 1) > 1) return undefined;
+  if (!column || (separator?.length ?? 1) > 1) return /BEGIN|END/.test(script) ? holeFrom(text) : undefined;
   return fromLines(
     linesOf(text).map(
       (line) => (separator ? line.split(separator) : line.trim().split(/\s+/))[+column - 1] ?? (hasHole(line) ? ANY : ''),
     ),
   );
 });
+
+const awk: Program = (machine, start) => {
+  const script = start.argv.map(oneText).join(' ');
+  if (/decision|additionalContext/.test(script) && /print/.test(script))
+    return runUnread(machine, start, 'its answer comes from an awk program');
+  awkText(machine, start);
+  const exits = [...script.matchAll(/\bexit\b[ (]*([^;}\s)]+)/g)].map(([, status]) => (status === '2' ? 2 : 1));
+  return union([0, ...exits]);
+};
 
 function grepPattern(options: Options, extended: boolean): RegExp | undefined {
   const { given, operands } = options;
@@ -139,7 +158,8 @@ const grep =
 const tee: Program = (machine, start) => {
   const { given, operands } = readOptions(start.argv.slice(1));
   const text = drain(machine, start.streams.get(0));
-  for (const file of given.has('a') ? [] : operands) machine.store.write(fileStream(machine, file), text);
+  for (const file of operands.map((name) => fileStream(machine, name)))
+    machine.store.write(file, given.has('a') ? concat(file.value, text) : text);
   write(machine, start.streams.get(1), text);
   return 0;
 };

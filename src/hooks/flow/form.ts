@@ -66,7 +66,8 @@ export type Node = { at?: Span } & (
   | { kind: 'each'; target: Target; over: Node; body: Node; label?: string; otherwise?: Node }
   /** Something that `break` can leave without being a loop. */
   | { kind: 'breakable'; body: Node; label?: string }
-  | { kind: 'try'; body: Node; caught?: Target; handler?: Node; otherwise?: Node; finalizer?: Node }
+  /** `names` are the types of error that its handlers name. */
+  | { kind: 'try'; body: Node; names?: string[]; caught?: Target; handler?: Node; otherwise?: Node; finalizer?: Node }
   | { kind: 'jump'; how: JumpKind; value: Node; label?: string }
 );
 

@@ -64,6 +64,7 @@ export function withScript(machine: Machine, start: Start, run: (source: Source,
   return machine.each(locate(machine, start.argv[0], start.cwd), (atom) => {
     const file = atomText(atom);
     if (hasHole(file)) return runUnread(machine, start, 'the path of its script is known only at run time');
+    if (machine.optionalScripts.has(file)) return 127;
     const fromCommand = machine.programs.size === 0;
     if (fromCommand && !sources.hasFile(file) && !sources.isFolder(file)) {
       machine.missing ??= findSplit(machine, start) ?? { file, splits: false };

@@ -62,6 +62,8 @@ export class Machine {
   readonly unread = new Map<string, Unread>();
   /** The scripts that ran as programs, the command's own first. */
   readonly programs = new Set<string>();
+  /** Absent scripts that the hook looked for before running them. */
+  readonly optionalScripts = new Set<string>();
   readsInput = false;
   missing?: Behaviour['missing'];
   notExecutable?: string;

@@ -40,6 +40,11 @@ export function equals(machine: Machine, a: Value, b: Value): Truth {
   return agreed(optionsOf(a).flatMap((x) => optionsOf(b).map((y) => atomsEqual(machine, x, y))));
 }
 
+/** As `==` has it, where true is 1. */
+export function looselyEquals(machine: Machine, a: Atom, b: Atom): Truth {
+  return typeof a === 'boolean' && typeof b === 'number' ? Number(a) === b : atomsEqual(machine, a, b);
+}
+
 export function toNumber(value: Value): Value {
   return map(value, (atom) => {
     if (isKnown(atom)) return Number(atom);

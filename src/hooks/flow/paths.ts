@@ -21,6 +21,17 @@ export function locate(machine: Machine, name: Value, from?: Value): Value {
   return union(present.length > 0 ? [...present, ...candidates.filter(isBlind)] : candidates);
 }
 
+/** Whether a script is the project's own work, such as `manage.py`, and not a part of the hook. It may come and go like data. */
+function isProjectFile({ sources: { path }, invocation: { cwd }, programs }: Machine, file: string): boolean {
+  const [top = '', ...below] = path.relative(cwd, file).split(path.sep);
+  const folder = below.length > 0 ? path.join(cwd, top) + path.sep : undefined;
+  if (!folder) return ![...programs].some((program) => path.dirname(program) === cwd) || top.includes('.config.');
+  return (
+    !/^(?:\.|\w:|(?:node_modules|hooks|plugins?|dist|lib)$)/.test(top) &&
+    ![...programs].some((program) => program.startsWith(folder))
+  );
+}
+
 export type Wanted = 'file' | 'folder' | 'any';
 
 function existsAt(machine: Machine, file: string, wanted: Wanted): Truth {
@@ -29,7 +40,14 @@ function existsAt(machine: Machine, file: string, wanted: Wanted): Truth {
   if (typeof written === 'string' && !isBlind(written[0] ?? '')) return wanted !== 'folder';
   if (file.includes(NEW_ID) && !machine.files.has(file)) return false;
   if (hasHole(file)) return undefined;
-  if (scriptExtension.test(file)) return sources.hasFile(file) && wanted !== 'folder';
+  // A name made from the empty type of a suggestion.
+  if (/[\\/]\.(?:md|json|ya?ml|txt)$/.test(file)) return false;
+  if (scriptExtension.test(file)) {
+    if (sources.hasFile(file)) return wanted !== 'folder';
+    if (!isProjectFile(machine, file)) return false;
+    machine.optionalScripts.add(file);
+    return undefined;
+  }
   const holdsCode = [invocation.cwd, ...sources.touched].some((known) =>
     (known + sources.path.sep).startsWith(file + sources.path.sep),
   );

@@ -35,6 +35,8 @@ export class Process {
   readonly atExit: Value[] = [];
   /** The `try` blocks that are open. */
   catchers = 0;
+  /** For each of them, the errors that it names and that nothing has raised yet. */
+  readonly awaited: Set<string>[] = [];
   private readonly slots: Map<unknown, unknown>;
 
   /** A subshell shares the slots of the shell that it is `forkedFrom`. */

@@ -36,7 +36,11 @@ const failingCheck: Program = (machine, { argv, streams }) => {
 
 const git: Program = (machine, start) => {
   const { gitRoot } = machine.invocation;
-  if (start.argv.includes('--show-toplevel')) return gitRoot ? prints(`${gitRoot}\n`, 0)(machine, start) : 128;
+  if (start.argv.includes('--show-toplevel')) {
+    const asked = start.argv.map(oneText).filter((arg) => /^--(?:show-|is-|abbrev-ref$|.*-dir$)/.test(arg));
+    const lines = asked.map((arg) => `${arg === '--show-toplevel' ? gitRoot : SOME}\n`);
+    return gitRoot ? prints(lines.join(''), 0)(machine, start) : 128;
+  }
   const quiet = start.argv.some((arg) => arg === '-q' || arg === '--quiet' || arg === 'add');
   return prints(quiet ? '' : ANY)(machine, start);
 };

@@ -38,6 +38,12 @@ export const newList = (machine: Machine, items: readonly Value[], rest: Value =
   create(machine, 'list', { items, rest });
 export const newRecord = (machine: Machine, fields: Record<string, Value>, tag = 'record'): Thing =>
   create(machine, tag, { fields: new Map(Object.entries(fields)) });
+/** A record that is the same on every path. */
+export const constantRecord = (fields: Record<string, Value>, tag: string): Thing => ({
+  kind: 'thing',
+  tag,
+  cell: new Cell<Shape | undefined>({ ...emptyShape, fields: new Map(Object.entries(fields)) }, joinShapes),
+});
 export const wrapText = (machine: Machine, tag: string, text: Value): Thing => newRecord(machine, { [TEXT]: text }, tag);
 
 export const shapeOf = (thing: Thing): Shape => thing.cell.value ?? emptyShape;

@@ -27,7 +27,7 @@ describe('measured behaviour', () => {
     });
   }
 
-  const readOtherwise = { 'jq on a missing file': 'unknown', 'python syntax error': 'unknown', 'script that is not executable': 'always' };
+  const readOtherwise = { 'jq on a missing file': 'unknown', 'script that is not executable': 'always' };
   for (const each of load('measured.json').filter(({ name }) => shIsDash || !name.endsWith('in the command'))) {
     const measured = each.measured['2.1.358'].requestsPerSubagent > 1 ? 'always' : 'never';
     it(`${each.name}: ${measured}`, async () => {

@@ -69,6 +69,13 @@ describe('JavaScript', () => checkKinds((code) => ['node stop.cjs stop', { 'stop
   ['a decision from a file', 'unknown', "console.log(JSON.stringify({ decision: require('./state.json').verdict }));"],
   ['a certain answer beside an unknown one', 'sometimes', `if (process.env.A) ${block} else require('hook-kit').run();`],
   ['code that does not parse', 'unknown', 'if ('],
+  ['a buffer that a file handle fills', 'sometimes', `require('fs').promises.open('s').then(async (file) => { const buffer = Buffer.alloc(99);
+    await file.read(buffer); if (JSON.parse(buffer.toString()).open) process.exit(2); });`],
+  ['an error handed to a callback', 'sometimes', "require('fs').access('report.md', (error) => process.exit(error ? 2 : 0));"],
+  ['a marker folder', 'sometimes', "try { require('fs').mkdirSync('seen'); } catch { process.exit(0); } process.exit(2);"],
+  ['a marker file', 'sometimes', "try { require('fs').openSync('seen', 'wx'); } catch { process.exit(0); } process.exit(2);"],
+  ['true compared with 1', 'once', `${read}process.exit(input.stop_hook_active == 1 ? 0 : 2);`],
+  ["a project's own configuration", 'sometimes', "if (require('fs').existsSync('vitest.config.ts')) process.exit(2);"],
 ]));
 
 const typed = `import { refuse, type Event } from './lib.js';\nenum Name { Stop = 'SubagentStop' }

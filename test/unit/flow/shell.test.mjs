@@ -76,6 +76,20 @@ describe('shell scripts', () => checkKinds((code) => ['./stop.sh', { 'stop.sh': 
   ['a launcher picks a runtime', 'always', r`for py in python3 python; do command -v $py >/dev/null && exec "\${PYTHON:-$py}" "\${0%/*}/a.py"; done`, { 'a.py': 'raise SystemExit(2)' }],
   ['a library beside the script', 'always', r`dir="$(cd "$(dirname "\${BASH_SOURCE[0]}")" && pwd)"; . "\${LIB_DIR:-$dir/lib}/a.sh"; refuse`, { 'lib/a.sh': 'refuse() { exit 2; }' }],
   ['a main that runs only when not sourced', 'always', r`main() { exit 2; }; if [[ "\${BASH_SOURCE[0]}" == "$0" ]]; then main; fi`],
+  ['a link that marks a run', 'sometimes', '[ -L runs/current ] || exit 0; exit 2'],
+  ['lines from two programs', 'sometimes', 'n=0; while read -r f; do n=1; done < <({ git diff --name-only; git ls-files; } | sort -u); [ $n = 0 ] || exit 2'],
+  ['several answers of rev-parse', 'sometimes', 'git rev-parse --git-dir --show-toplevel | { read -r dir; read -r top; [ -n "$top" ] && [ -f a ]; } && exit 2; exit 0'],
+  ['the status of awk', 'sometimes', `jq -r .last_assistant_message | awk '/^STATUS/ { seen = 1 } END { exit !seen }' || exit 2`],
+  ['an answer printed by awk', 'unknown', r`awk 'BEGIN { print "{\"decision\":\"block\"}" }'`],
+  ['a line picked by sed', 'once', `[ "$(jq -r '.agent_id, .stop_hook_active' | sed -n 2p)" = true ] || exit 2`],
+  ['a line picked by awk', 'once', `[ "$(jq -r '.agent_id, .stop_hook_active' | awk 'NR==2')" = true ] || exit 2`],
+  ['a job that is waited for', 'sometimes', 'pytest >/dev/null & wait $! || exit 2'],
+  ['a default that a state file replaces', 'sometimes', 'phase=none; . .claude/state.env; [ "$phase" != build ] || exit 2'],
+  ['a default that a profile leaves alone', 'never', 'phase=none; . ~/.bashrc; [ "$phase" != build ] || exit 2'],
+  ['a log that tee adds to', 'sometimes', ': > out.log; pytest | tee -a out.log >/dev/null; ! grep -q FAIL out.log || exit 2'],
+  ["a project's own check", 'sometimes', '[ -x scripts/verify.sh ] || exit 0; scripts/verify.sh || exit 2'],
+  ["a project's own script, if there is one", 'never', '[ ! -f scripts/notify.py ] || python3 scripts/notify.py'],
+  ['a part of the hook that is not there', 'never', '[ ! -f .claude/extra.sh ] || exit 2'],
 ]));
 
 describe('commands', () => checkKinds((command) => [command, { 'a b/two.sh': '#!/bin/sh\nexit 2\n', 'two.py': 'exit(2)\n', 'two.js': 'process.exit(2)\n' }], [

@@ -1,7 +1,7 @@
 // JavaScript's operators, and the syntax that needs help at run time.
 import { invoke, readMember } from '../../flow/calls';
 import type { Operation } from '../../flow/form';
-import { arithmetic, compare, contains, equals, isNullish, isOrder, toNumber } from '../../flow/operators';
+import { arithmetic, compare, contains, equals, isNullish, isOrder, looselyEquals, toNumber } from '../../flow/operators';
 import { ANY, NUMBER, POSITIVE, SETTING } from '../../flow/text';
 import { create, elementsOf, newRecord, shapeOf } from '../../flow/things';
 import {
@@ -30,7 +30,7 @@ export function binary(operator: string): Operation {
               ? x === y
               : operator.length === 2 && isNullish(y)
                 ? isNullish(x)
-                : equals(machine, x, y);
+                : (operator.length === 2 ? looselyEquals : equals)(machine, x, y);
           return fromTruth(operator.startsWith('=') ? same : not(same));
         });
     case '+':

@@ -1,6 +1,6 @@
 // The process, files and paths, in Node, Bun and Deno.
 import { invoke } from '../../flow/calls';
-import { fail, mayFail } from '../../flow/control';
+import { attempt, fail, mayFail } from '../../flow/control';
 import { parseJson } from '../../flow/json';
 import type { Language } from '../../flow/language';
 import { doesNothing, prefixed, returnsSelf } from '../../flow/library';
@@ -55,6 +55,20 @@ const needsFile: Native = (machine, [name]) => {
   return derived();
 };
 
+/** Given a callback, it hands that its result or its error. */
+const orCallback =
+  (run: Native): Native =>
+  (machine, args, call) => {
+    const callback = args.find((each) => is(each, 'closure'));
+    if (!callback) return run(machine, args, call);
+    return attempt(
+      machine,
+      () => run(machine, args, call),
+      (error) => invoke(machine, callback, error),
+      (result) => invoke(machine, callback, null, result),
+    );
+  };
+
 const fromServer: Native = (machine, args) => {
   mayFail(machine, 'Error');
   const response = unknown(machine.blind('its answer comes from a server'));
@@ -81,7 +95,10 @@ export const systemFunctions = (): Record<string, Native> => ({
       if (is(buffer, 'thing')) writeKey(machine, buffer, TEXT, text);
       return sizeOf(text);
     },
-    'fs.openSync': (_, [name]) => (name === '/dev/stdin' ? 0 : derived()),
+    'fs.openSync': (machine, [name, flags]) => {
+      if (flags === 'wx') mayFail(machine, 'Error');
+      return name === '/dev/stdin' ? 0 : derived();
+    },
     'process.exit Deno.exit': (machine, [status]) =>
       exit(
         machine,
@@ -127,14 +144,15 @@ export const systemFunctions = (): Record<string, Native> => ({
     },
   }),
   ...prefixed('fs fs.promises', {
-    'readFileSync readFile': (machine, [name, ...rest]) => {
-      const text = readFile(machine, typeof name === 'number' ? name : fromUrl(name), 'Error');
-      const callback = rest.find((each) => is(each, 'closure'));
-      return callback ? invoke(machine, callback, null, text) : text;
-    },
+    'readFileSync readFile': orCallback((machine, [name]) =>
+      readFile(machine, typeof name === 'number' ? name : fromUrl(name), 'Error'),
+    ),
+    'mkdirSync mkdir': orCallback(
+      (machine, [, options]) => void (field(options, 'recursive') === true || mayFail(machine, 'Error')),
+    ),
     'existsSync pathExists': (machine, [name]) =>
       map(name, (atom) => atom !== undefined && atom !== null && fromTruth(exists(machine, fromUrl(atom)))),
-    'accessSync access statSync stat lstatSync lstat readdirSync readdir': needsFile,
+    'accessSync access statSync stat lstatSync lstat readdirSync readdir': orCallback(needsFile),
     'realpathSync realpath realpathSync.native': (machine, [name]) => realPath(machine, name),
   }),
   ...prefixed('path path.posix', {

@@ -6,9 +6,9 @@ import { equals } from '../../flow/operators';
 import { drain, newStream, streamOf } from '../../flow/process';
 import { spawn, wordsOf } from '../../flow/system';
 import { ANY } from '../../flow/text';
-import { isList, newList, newRecord, writeKey } from '../../flow/things';
+import { isList, newList, newRecord, shapeOf, writeKey } from '../../flow/things';
 import {
-  builtin, type Call, concat, derived, filter, is, map, type Native, oneText, textOf, union, type Value,
+  builtin, type Call, concat, derived, filter, is, map, type Native, oneText, textOf, type Thing, union, type Value,
 } from '../../flow/values';
 import { descriptorOf } from './system';
 
@@ -58,6 +58,8 @@ export const children = (): Record<string, Native> =>
       const completed = newRecord(machine, result, 'completed');
       return named.get('check') === true ? checked(machine, result, completed) : completed;
     },
+    'completed.check_returncode': (machine, _, { self }) =>
+      checked(machine, Object.fromEntries(shapeOf(self as Thing).fields), null),
     'subprocess.call': (machine, args, { named }) => runChild(machine, args, named).returncode,
     'subprocess.check_call': (machine, args, { named }) => checked(machine, runChild(machine, args, named), 0),
     'subprocess.check_output'(machine, args, { named }) {

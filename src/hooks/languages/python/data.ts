@@ -1,11 +1,11 @@
 // Built-in functions, text, lists, dictionaries and JSON.
 import { callValue, invoke, readMember, writeMember } from '../../flow/calls';
-import { forEach, mayFail } from '../../flow/control';
+import { forEach, mayFail, mayFailIfNamed } from '../../flow/control';
 import { parseJson, stringify } from '../../flow/json';
 import { prefixed, replaceText, returnsFirst, returnsSelf, splitText, textMethod, textTest } from '../../flow/library';
 import { anyElement, collect, entriesOf, filterList, firstElement, mapList, push, shuffled, takeElement } from '../../flow/lists';
 import type { Machine } from '../../flow/machine';
-import { isNullish, toNumber, truthOf } from '../../flow/operators';
+import { contains, isNullish, toNumber, truthOf } from '../../flow/operators';
 import { compile, escapeRegex } from '../../flow/patterns';
 import { hasHole, NUMBER } from '../../flow/text';
 import {
@@ -30,6 +30,14 @@ const strip = (ends: 'start' | 'end' | 'both'): Native =>
     while (ends !== 'end' && isStripped(text[start])) start++;
     while (ends !== 'start' && end > start && isStripped(text[end - 1])) end--;
     return text.slice(start, end);
+  });
+
+const partition = (end: 'first' | 'last'): Native =>
+  textMethod((text, [separator = ''], machine) => {
+    if (hasHole(text + separator)) return newList(machine, [holeFrom(text), holeFrom(), holeFrom(text)]);
+    const at = end === 'first' ? text.indexOf(separator) : text.lastIndexOf(separator);
+    if (at < 0) return newList(machine, end === 'first' ? [text, '', ''] : ['', '', text]);
+    return newList(machine, [text.slice(0, at), separator, text.slice(at + separator.length)]);
   });
 
 const formatText: Native = (_, args, { self, named }) =>
@@ -67,6 +75,8 @@ const text = (): Record<string, Native> =>
             ? newList(machine, [], holeFrom(each))
             : splitText(machine, each.trim(), /\s+/);
       }),
+    partition: partition('first'),
+    rpartition: partition('last'),
     splitlines: (machine, _, { self }) =>
       mapText(self, (each) =>
         hasHole(each) ? newList(machine, [], holeFrom(each)) : newList(machine, each.split('\n').filter(Boolean)),
@@ -134,7 +144,7 @@ export const dataFunctions = (): Record<string, Native> => ({
     'json.load': (machine, [file]) => parseJson(machine, readAll(machine, file), 'JSONDecodeError'),
     'json.dumps orjson.dumps': (machine, [value], { named }) => stringify(machine, value, isSpaced(named)),
     'json.dump': (machine, [value, file], { named }) =>
-      invoke(machine, readMember(machine, file, 'write'), stringify(machine, value, isSpaced(named))),
+      invoke(machine, readMember(machine, file ?? named.get('fp'), 'write'), stringify(machine, value, isSpaced(named))),
     'str repr os.fspath': (_, [value = '']) => toText(value),
     'int float round abs': (machine, [value = 0]) => {
       if (optionsOf(value).some((atom) => typeof atom === 'string' && !isKnown(atom))) mayFail(machine, 'ValueError');
@@ -186,8 +196,14 @@ export const dataFunctions = (): Record<string, Native> => ({
     filter: (machine, [test, list]) => filterList(machine, list, (item) => (test === null ? item : invoke(machine, test, item))),
     any: (machine, [list]) => fromTruth(anyElement(machine, list)),
     all: (machine, [list]) => fromTruth(not(anyElement(machine, list, false))),
-    next: (_, [list, ...fallback]) =>
-      map(list, (atom) => orElse(firstElement(atom, undefined), fallback.length > 0 ? fallback[0] : derived())),
+    next(machine, [list, ...fallback]) {
+      if (fallback.length === 0 && elementsOf(list).items.length === 0) mayFailIfNamed(machine, 'StopIteration');
+      return map(list, (atom) => orElse(firstElement(atom, undefined), fallback.length > 0 ? fallback[0] : derived()));
+    },
+    'string.index string.rindex list.index unknown.index'(machine, [wanted], { self }) {
+      if (contains(machine, self, wanted) !== true) mayFailIfNamed(machine, 'ValueError');
+      return unknown(NUMBER);
+    },
     isinstance: (_, [value, type]) => fromTruth(isInstance(value, type)),
     callable: (_, [value]) => map(value, (atom) => fromTruth(not(isNullish(atom)))),
     getattr: (machine, [object, name, fallback]) => orElse(readMember(machine, object, textOf(name), true), fallback),

@@ -9,16 +9,18 @@ import { hasHole } from '../../flow/text';
 import { create, elementsOf, isTagged, newList, writeKey } from '../../flow/things';
 import { is, library, oneText, optionsOf, textsOf, type Value } from '../../flow/values';
 
-const standard = `__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins calendar codecs collections concurrent configparser
+const setOf = (names: string): Set<string> => new Set(names.split(/\s/));
+const standard =
+  setOf(`__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins calendar codecs collections concurrent configparser
 contextlib contextvars copy csv ctypes dataclasses datetime decimal difflib email enum errno fcntl filecmp fnmatch fractions functools gc getopt getpass
 glob graphlib grp gzip hashlib heapq hmac html http importlib inspect io ipaddress itertools json keyword locale logging math mimetypes mmap msvcrt
 multiprocessing numbers operator os pathlib pickle pkgutil platform posixpath pprint pwd queue random re resource runpy secrets select selectors shlex
 shutil signal site socket sqlite3 ssl stat statistics string struct subprocess sys tarfile tempfile termios textwrap threading time tokenize tomllib
-traceback types typing unicodedata urllib uuid warnings wave weakref webbrowser winsound xml zipfile zlib zoneinfo`;
+traceback types typing unicodedata urllib uuid warnings wave weakref webbrowser winsound xml zipfile zlib zoneinfo`);
 /** Packages that neither print an answer nor end the process. */
-const harmless = `aiohttp anthropic dateutil dotenv elevenlabs filelock git httpx jsonschema loguru numpy openai opentelemetry orjson psutil psycopg2
-pydantic pygame pyttsx3 pytz redis requests sqlalchemy structlog toml tomli typing_extensions yaml`;
-const listed = (names: string, name: string): boolean => names.split(/\s/).includes(name);
+const harmless =
+  setOf(`aiohttp anthropic dateutil dotenv elevenlabs filelock git httpx jsonschema loguru numpy openai opentelemetry orjson psutil psycopg2
+pydantic pygame pyttsx3 pytz redis requests sqlalchemy structlog toml tomli typing_extensions yaml`);
 
 export const searchPath = (machine: Machine): Value =>
   machine.process.lazily(machine, 'sys.path', () => {
@@ -84,7 +86,7 @@ export function importName(machine: Machine, name: string): Value {
   const [top = '', ...rest] = name.split('.');
   const described = (): Value =>
     rest.reduce<Value>((parent, part) => (is(parent, 'library') ? libraryMember(machine, parent, part) : parent), library(top));
-  if (listed(standard, top)) return described();
+  if (standard.has(top)) return described();
   const own = hasHole(name) ? undefined : localModule(machine, name);
   if (own !== undefined) return own;
   const reason = hasHole(name)
@@ -93,7 +95,7 @@ export function importName(machine: Machine, name: string): Value {
   return machine.when(
     machine.process.catchers > 0 ? undefined : false,
     () => fail(machine, 'ModuleNotFoundError'),
-    () => (listed(harmless, top) ? described() : unreadLibrary(machine, top, reason)),
+    () => (harmless.has(top) ? described() : unreadLibrary(machine, top, reason)),
   );
 }
 

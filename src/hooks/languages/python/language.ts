@@ -1,5 +1,7 @@
 import { invoke, libraryMember } from '../../flow/calls';
+import { fail } from '../../flow/control';
 import { evaluate } from '../../flow/evaluate';
+import { effect } from '../../flow/form';
 import { MODULE } from '../../flow/interpreters';
 import type { Language } from '../../flow/language';
 import { launch, runUnread } from '../../flow/launch';
@@ -12,7 +14,7 @@ import { asRecord, dataFunctions } from './data';
 import { findModule, runFile } from './imports';
 import { lowerBody } from './statements';
 import { constants, systemFunctions } from './system';
-import { parsePython } from './tree';
+import { isBroken, parsePython } from './tree';
 import { truth } from './values';
 
 function runModule(machine: Machine, name: string): Value {
@@ -70,7 +72,10 @@ const newError = (type: string): [string, Native] => [
 
 export const python: Language = {
   dialect: () => 'python',
-  lower: ({ text }) => lowerBody(parsePython(text), { outer: new Set() }),
+  lower({ text }) {
+    const tree = parsePython(text);
+    return isBroken(tree) ? effect((machine) => fail(machine, 'SyntaxError')) : lowerBody(tree, { outer: new Set() });
+  },
   main,
   global: (machine, name) => libraryMember(machine, library(''), name),
   functions: { ...dataFunctions(), ...systemFunctions(), ...argparseFunctions(), ...Object.fromEntries(errors.map(newError)) },

@@ -78,6 +78,7 @@ function lowerTry(node: Syntax, context: Context): Node {
   return {
     kind: 'try',
     body: find('try')!,
+    names: handlers.flatMap(({ head }) => textOf(splitAt(head, 'as')[0]).match(/\w+/g) ?? []),
     caught: local(ERROR),
     handler: handlers.length > 0 ? handler : undefined,
     otherwise: find('else'),

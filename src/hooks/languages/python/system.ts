@@ -1,17 +1,17 @@
 // The process, its streams, files and paths.
 import { invoke, libraryMember } from '../../flow/calls';
-import { mayFail } from '../../flow/control';
+import { mayFail, mayFailIfNamed } from '../../flow/control';
 import type { Language } from '../../flow/language';
 import { doesNothing, prefixed, returnsFirst } from '../../flow/library';
 import type { Machine } from '../../flow/machine';
 import { exists, locate, realPath, resolvePath, type Wanted } from '../../flow/paths';
-import { blameStatus, exit, forgetFiles, streamOf, toStatus, write } from '../../flow/process';
+import { blameStatus, exit, fileStream, forgetFiles, streamOf, toStatus, write } from '../../flow/process';
 import { argumentList, baseName, environment, extensionOf, folderOf, homeFolder, readFile, readStdin } from '../../flow/system';
 import { hasHole, SOME } from '../../flow/text';
-import { elementsOf, field, isTagged, newList, newRecord, wrapText } from '../../flow/things';
+import { constantRecord, elementsOf, field, isTagged, joinElements, newList, newRecord, wrapText } from '../../flow/things';
 import {
-  atomText, builtin, concat, derived, fromTruth, is, library, map, mapText, type Native, oneText, separated, textOf, type Thing,
-  unknown, type Value,
+  atomText, builtin, concat, derived, fromTruth, is, library, map, mapText, type Native, oneText, separated, textOf, textsOf,
+  type Thing, unknown, type Value,
 } from '../../flow/values';
 import { children } from './children';
 import { importName, runFile, searchPath } from './imports';
@@ -23,7 +23,9 @@ export function systemExit(machine: Machine, code: Value): Thing {
     machine,
     map(code, (atom) => (typeof atom === 'string' ? 1 : (atom ?? 0))),
   );
-  return newRecord(machine, { code: blameStatus(machine, status) }, 'exit');
+  const fields = { code: blameStatus(machine, status) };
+  // Exits with one status are one value, or a handler that sees many of them would hold as many options.
+  return machine.process.slot(`exit ${textsOf(status).join()}`, () => constantRecord(fields, 'exit'));
 }
 
 export function readAll(machine: Machine, file: Value): Value {
@@ -42,14 +44,15 @@ const print: Native = (machine, args, { named }) =>
   );
 
 function open(machine: Machine, name: Value, mode: Value): Value {
-  if (/[wax]/.test(oneText(mode ?? 'r'))) forgetFiles(machine, [name]);
+  const flags = oneText(mode ?? 'r');
+  if (/[wax]/.test(flags)) forgetFiles(machine, [name]);
   if (name === 1 || name === '/dev/stdout') return library('sys.stdout');
+  if (flags.includes('x')) mayFailIfNamed(machine, 'FileExistsError');
+  if (flags.includes('a')) return wrapText(machine, 'file', fileStream(machine, textOf(name)).value);
   return wrapText(
     machine,
     'file',
-    /[wax]/.test(oneText(mode ?? 'r'))
-      ? ''
-      : readFile(machine, typeof name === 'number' ? name : textOf(name), 'FileNotFoundError'),
+    /[wx]/.test(flags) ? '' : readFile(machine, typeof name === 'number' ? name : textOf(name), 'FileNotFoundError'),
   );
 }
 
@@ -63,6 +66,13 @@ const pathMethod =
   (make: (machine: Machine, self: Value, args: Value[]) => Value): Native =>
   (machine, args, { self }) =>
     newPath(machine, make(machine, self, args));
+
+const failsWith =
+  (error: string): Native =>
+  (machine) => {
+    mayFailIfNamed(machine, error);
+    return derived();
+  };
 
 const paths = (): Record<string, Native> =>
   prefixed('', {
@@ -87,6 +97,8 @@ const paths = (): Record<string, Native> =>
       if (exists(machine, self ?? name) !== true) mayFail(machine, 'FileNotFoundError');
       return derived();
     },
+    'os.open os.mkdir path.mkdir path.touch': failsWith('FileExistsError'),
+    'os.kill': failsWith('ProcessLookupError'),
     'file.read': (machine, _, { self }) => readAll(machine, self),
     'file.write': doesNothing,
     'os.path.join': joinPaths,
@@ -118,6 +130,7 @@ export const systemFunctions = (): Record<string, Native> => ({
   ...prefixed('', {
     'print click.echo': print,
     'sys.stdout.write sys.stdout.buffer.write sys.__stdout__.write': (machine, [text]) => writeTo(machine, 1, textOf(text)),
+    'sys.stdout.writelines': (machine, [lines]) => writeTo(machine, 1, joinElements(lines, '')),
     'sys.stderr.write': (machine, [text]) => writeTo(machine, 2, textOf(text)),
     'os.write': (machine, [descriptor, text]) => writeTo(machine, descriptor === 1 ? 1 : undefined, textOf(text)),
     'sys.stdin.read sys.stdin.buffer.read sys.stdin.readline input os.read': readStdin,

@@ -1,6 +1,7 @@
 // Lezer's Python tree, in the shape that the lowering wants.
 import type { parser } from '@lezer/python';
 import type { Span } from '../../flow/form';
+import { hasHole } from '../../flow/text';
 
 type LezerNode = ReturnType<typeof parser.parse>['topNode'];
 
@@ -23,6 +24,12 @@ export class Syntax {
   }
   get isError(): boolean {
     return this.node.type.isError;
+  }
+
+  get hasError(): boolean {
+    const cursor = this.node.cursor();
+    while (cursor.next() && cursor.from <= this.node.to) if (cursor.type.isError) return true;
+    return false;
   }
 
   get children(): Syntax[] {
@@ -62,6 +69,14 @@ function mend(text: string): string {
 export function parsePython(text: string): Syntax {
   const source = mend(text);
   return new Syntax((require('@lezer/python') as { parser: typeof parser }).parser.parse(source).topNode, source);
+}
+
+/** The grammar also rejects some valid code, so only its complaint and unpaired brackets together prove a syntax error. */
+export function isBroken(tree: Syntax): boolean {
+  if (!tree.hasError || hasHole(tree.source)) return false;
+  const code = tree.source.replace(/#.*|("{3}|'{3}|["'])(?:\\[^]|(?!\1)[^\\])*\1/g, '');
+  const count = (brackets: RegExp): number => code.match(brackets)?.length ?? 0;
+  return count(/[([{]/g) !== count(/[)\]}]/g);
 }
 
 /** The runs of nodes between separators. */

@@ -4,6 +4,8 @@ import { agreed, anyOf, type Atom, is, optionsOf, type Truth, type Value } from 
 
 const errorParents: Record<string, string> = {
   FileNotFoundError: 'OSError IOError',
+  FileExistsError: 'OSError IOError',
+  ProcessLookupError: 'OSError',
   JSONDecodeError: 'ValueError',
   CalledProcessError: 'SubprocessError',
   TimeoutExpired: 'SubprocessError',

@@ -1,12 +1,14 @@
 // Python's operators, and the syntax that needs help at run time.
 import { callValue, invoke, readMember } from '../../flow/calls';
-import { fail } from '../../flow/control';
+import { fail, mayFailIfNamed } from '../../flow/control';
 import type { Operation } from '../../flow/form';
 import { firstElement } from '../../flow/lists';
 import type { Machine } from '../../flow/machine';
-import { arithmetic, compare, contains, equals, isNullish, isOrder, plainTruth, truthOf } from '../../flow/operators';
+import {
+  arithmetic, compare, contains, equals, isNullish, isOrder, looselyEquals, plainTruth, truthOf,
+} from '../../flow/operators';
 import { joinPath } from '../../flow/system';
-import { ANY, hasHole, SOME } from '../../flow/text';
+import { ANY, hasHole, SETTING, SOME } from '../../flow/text';
 import {
   append, assignFields, create, elementsOf, field, isList, isTagged, newList, readKey, reshape, shapeOf, sizeOf, wrapText,
 } from '../../flow/things';
@@ -75,7 +77,7 @@ function same(machine: Machine, a: Value, b: Value): Truth {
     optionsOf(a).flatMap((x) =>
       optionsOf(b).map((y) => {
         if (y === null) return isNullish(x);
-        return isTagged(x, 'path') && isTagged(y, 'path') ? equals(machine, textOf(x), textOf(y)) : equals(machine, x, y);
+        return isTagged(x, 'path') && isTagged(y, 'path') ? equals(machine, textOf(x), textOf(y)) : looselyEquals(machine, x, y);
       }),
     ),
   );
@@ -112,7 +114,12 @@ export const getItem: Operation = (machine, [container, key]) => {
     },
   );
   const present = filter(value, (atom) => atom !== undefined);
-  if (present !== NOTHING) return present;
+  const isData = optionsOf(container).some((atom) => is(atom, 'unknown'));
+  if (present !== NOTHING) {
+    if (isData || optionsOf(value).some((atom) => atom === undefined || atom === SETTING))
+      mayFailIfNamed(machine, typeof key === 'number' ? 'IndexError' : 'KeyError');
+    return present;
+  }
   return machine.process.catchers > 0 && value === undefined
     ? fail(machine, isList(container) ? 'IndexError' : 'KeyError')
     : derived();

@@ -59,11 +59,12 @@ const source: Builtin = (machine, [name, ...args]) =>
   machine.each(locate(machine, name), (atom) => {
     const file = atomText(atom);
     // Settings and profiles only set variables.
-    if (
-      /(?:env|rc|\.conf|\.cfg|config|profile|activate|nvm|\.local)(?:\.sh)?$/.test(file) &&
-      (hasHole(file) || !machine.sources.hasFile(file))
-    )
+    const isProfile = /(?:\/\.?env|rc|profile|activate|nvm)(?:\.sh)?$/.test(file);
+    const isSettings = /(?:env|\.conf|\.cfg|config|state|\.local)(?:\.sh)?$/.test(file);
+    if ((isProfile || isSettings) && (hasHole(file) || !machine.sources.hasFile(file))) {
+      if (!isProfile) loosenDefaults(machine);
       return 0;
+    }
     const found = hasHole(file) ? 'is known only at run time' : machine.sources.load(file);
     if (found === 'is missing') return isDash(machine) ? machine.jump('exit', 1) : 1;
     if (typeof found === 'string') return machine.giveUp(`a file that it sources ${found}`);
@@ -117,13 +118,13 @@ const read: Builtin = (machine, args) => {
     const line = end < 0 ? text.replace(/\n$/, '') : text.slice(0, end);
     const remaining = end < 0 ? '' : text.slice(end + 1);
     // Unknown text may be any number of lines and fields.
-    const isOpen = isHole(line) && line !== AGENT && line !== NUMBER;
+    const isOpen = isHole(line) ? line !== AGENT && line !== NUMBER : isEmpty(line) === undefined;
     if (stream) machine.store.write(stream, isOpen && remaining === '' ? text : remaining);
     const fields = splitFields(line, separators, given.has('a') ? Infinity : names.length);
     if (given.has('a'))
       setVariable(machine, oneText(given.get('a')), isOpen ? newList(machine, [], line) : newList(machine, fields));
     else names.forEach((name, index) => setVariable(machine, name, fields[index] ?? (hasHole(line) ? holeFrom(line) : '')));
-    return isOpen && remaining === '' ? succeedsOrFails : Number(end < 0);
+    return (isOpen && remaining === '') || (end < 0 && line.endsWith(ANY)) ? succeedsOrFails : Number(end < 0);
   });
 };
 
@@ -171,7 +172,7 @@ export const builtins: Record<string, Builtin> = {
   false: () => 1,
   shopt: succeeds,
   umask: succeeds,
-  wait: succeeds,
+  wait: (_, jobs) => (jobs.length > 0 ? succeedsOrFails : 0),
   disown: succeeds,
   ulimit: succeeds,
   alias: succeeds,

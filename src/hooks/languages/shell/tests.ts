@@ -20,7 +20,7 @@ export function unaryTest(machine: Machine, operator: string, operand: Value): V
   if (written) return unaryTest(machine, '-n', written.value);
   if (operator === '-t') return false;
   if (operator === '-L' || operator === '-h')
-    return mapText(operand, (text) => (hasHole(text) ? EITHER : machine.sources.realPath(text) !== text && EITHER));
+    return mapText(operand, (text) => (exists(machine, text) === undefined || machine.sources.realPath(text) !== text) && EITHER);
   if (!/^-[defrsx]$/.test(operator)) return EITHER;
   return mapText(operand, (text) =>
     fromTruth(exists(machine, text, operator === '-d' ? 'folder' : operator === '-f' ? 'file' : 'any')),

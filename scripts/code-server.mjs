@@ -23,7 +23,7 @@ export function writeUserSettings(dataDir, settings) {
 }
 
 export async function startCodeServer([program, ...entry], { dataDir, env, extensions = [], settings = {}, flags = [] }) {
-  writeUserSettings(dataDir, settings);
+  if (!fs.existsSync(dataDir)) writeUserSettings(dataDir, settings);
   const folders = ['--user-data-dir', dataDir, '--extensions-dir', path.join(dataDir, 'extensions'), '--config', path.join(dataDir, 'config.yaml')];
   const options = { env: { ...env, EXTENSIONS_GALLERY: '{}' } };
   for (const file of extensions) await promisify(execFile)(program, [...entry, ...folders, '--force', '--install-extension', file], options);

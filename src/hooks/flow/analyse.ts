@@ -77,16 +77,20 @@ function runOnce(invocation: Invocation, sources: Sources, input: string, calm: 
   }
 }
 
-/** A catch-all that answers quietly does not make a hook that otherwise always continues any milder. */
 function run(invocation: Invocation, sources: Sources, agentType: string, repeat: boolean): Run {
   const input = hookInput(invocation, agentType, repeat);
   const full = runOnce(invocation, sources, input, false);
-  const isAlways =
-    full.continues === 'sometimes' &&
-    full.machine.caughtFromAfar &&
-    full.machine.steps < precision.stepsOfLongRun &&
-    runOnce(invocation, sources, input, true).continues === 'always';
-  return isAlways ? { ...full, continues: 'always' } : full;
+  if (full.machine.steps > precision.stepsWorthRepeating) return full;
+  // A catch-all that answers quietly does not make a hook that otherwise always continues any milder.
+  if (full.continues === 'sometimes' && full.machine.caughtFromAfar)
+    return runOnce(invocation, sources, input, true).continues === 'always' ? { ...full, continues: 'always' } : full;
+  // Some gates are only for agents that work in a worktree of their own.
+  if (full.continues === 'never' && sources.mentions(/worktree/i)) {
+    const cwd = sources.path.join(invocation.cwd, '.claude', 'worktrees', SOME);
+    const isolated = runOnce(invocation, sources, hookInput({ ...invocation, cwd }, agentType, repeat), false);
+    if (isolated.answer) return { ...isolated, continues: 'sometimes' };
+  }
+  return full;
 }
 
 function overall(runs: Run[]): Calls['first'] {

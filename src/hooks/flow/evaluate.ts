@@ -172,13 +172,15 @@ function buildCall(machine: Machine, nodes: Argument[]): Call {
   const args: Value[] = [];
   const named = new Map<string, Value>();
   let unnamed: Value = NOTHING;
+  let openAt = -1;
   for (const { value: node, name, spread } of nodes) {
     const value = evaluate(machine, node);
     if (name) named.set(name, value);
     else if (!spread) args.push(value);
     else if (spread === 'list') {
       const { items, rest } = elementsOf(value);
-      args.push(...items, ...(rest === NOTHING ? [] : [rest]));
+      args.push(...items);
+      if (rest !== NOTHING) openAt = args.push(rest);
     } else {
       const record = create(machine, 'record');
       assignFields(machine, record, value);
@@ -186,5 +188,5 @@ function buildCall(machine: Machine, nodes: Argument[]): Call {
       unnamed = union([unnamed, shapeOf(record).rest]);
     }
   }
-  return { args, named, unnamed };
+  return { args, named, unnamed, openEnded: openAt === args.length };
 }

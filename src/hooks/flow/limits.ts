@@ -23,6 +23,7 @@ export const precision = {
   namedAgents: 8,
   stepsPerHelper: 2000,
   stepsPerCheapCall: 40,
+  stepsWorthRepeating: 50_000,
   stepsOfLongRun: 100_000,
 };
 

@@ -52,7 +52,8 @@ export function shuffled(machine: Machine, list: Value): Thing {
   );
 }
 
-export const push: Native = (machine, args, { self }) => void append(machine, self as Thing, { items: args, rest: NOTHING });
+export const push: Native = (machine, args, { self, openEnded }) =>
+  void append(machine, self as Thing, openEnded ? { items: args.slice(0, -1), rest: args.at(-1) } : { items: args, rest: NOTHING });
 
 export const takeElement =
   (end: 'first' | 'last'): Native =>

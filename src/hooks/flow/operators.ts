@@ -92,12 +92,23 @@ export function arithmetic(machine: Machine, operator: string, left: Value, righ
 
 export function textIncludes(text: string, part: string): Truth {
   if (hasHole(part)) return text === '' && isEmpty(part) === false ? false : undefined;
-  return text.includes(part) || (holesMatter(text, part) ? undefined : false);
+  return text.includes(part) || (holesMatter(text, part) || asksForValue(text, part) ? undefined : false);
+}
+
+const keyNames = /[a-z]+(?:_[a-z]+)+/g;
+
+/** Whether a search names a key whose value is unknown, and then a word that the value may hold. */
+export function asksForValue(text: string, pattern: string): boolean {
+  const words = pattern.replace(/\\.|\[[^\]]*\]/g, ' ');
+  return [...words.matchAll(keyNames)].some(
+    ({ 0: key, index }) =>
+      /[a-z]{2}/i.test(words.slice(index + key.length)) && hasHole(new RegExp(`"${key}": ?"[^"]*`).exec(text)?.[0] ?? ''),
+  );
 }
 
 /** A search for one of the keys of a JSON text is decided by that key, not by what its unknown strings may hold. */
 export function holesMatter(text: string, pattern: string): boolean {
-  return hasHole(text) && !pattern.match(/[a-z]+(?:_[a-z]+)+/g)?.some((word) => text.includes(`"${word}":`));
+  return hasHole(text) && !pattern.match(keyNames)?.some((word) => text.includes(`"${word}":`));
 }
 
 /** An element of a list, a key of a record, or a part of a text. */

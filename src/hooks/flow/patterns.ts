@@ -1,7 +1,7 @@
 // Regular expressions and globs from the script, run on partly known text without the risk of hanging.
 import type * as Vm from 'node:vm';
 import { LimitReached, limits } from './limits';
-import { holesMatter } from './operators';
+import { asksForValue, holesMatter } from './operators';
 import { fillHoles, hasHole, knownStart, shortest } from './text';
 import type { Truth } from './values';
 
@@ -73,12 +73,12 @@ export function bounded<T>(regex: RegExp, text: string, use: () => T): T {
 
 /** Whether running the expression on the text as it stands gives the real result. */
 export const isExact = (regex: RegExp | undefined, text: string): regex is RegExp =>
-  regex !== undefined && !holesMatter(text, regex.source);
+  regex !== undefined && !holesMatter(text, regex.source) && (!hasHole(text) || matches(regex, text) !== undefined);
 
 export function matches(regex: RegExp | undefined, text: string): Truth {
   if (!regex) return undefined;
   const test = (sample: string): boolean => bounded(regex, sample, () => sample.search(regex) >= 0);
-  if (!holesMatter(text, regex.source)) return test(text);
+  if (!holesMatter(text, regex.source)) return test(text) || (asksForValue(text, regex.source) ? undefined : false);
   if (regex.source === '^$' && !regex.multiline) return shortest(text) === '' ? undefined : false;
   if ([text, fillHoles(shortest(text), 'a'), fillHoles(text, '0 -')].every(test)) return true;
   const [, needed = ''] = /^\^([\w "/-]*)(?![*?{])/.exec(regex.source) ?? [];

@@ -41,7 +41,8 @@ const git: Program = (machine, start) => {
     const lines = asked.map((arg) => `${arg === '--show-toplevel' ? gitRoot : SOME}\n`);
     return gitRoot ? prints(lines.join(''), 0)(machine, start) : 128;
   }
-  const quiet = start.argv.some((arg) => arg === '-q' || arg === '--quiet' || arg === 'add');
+  const has = (...words: string[]): boolean => words.some((word) => start.argv.includes(word));
+  const quiet = has('-q', '--quiet', 'add') && !has('log', 'show', 'rev-parse', 'symbolic-ref');
   return prints(quiet ? '' : ANY)(machine, start);
 };
 
@@ -70,9 +71,10 @@ const kinds: [Program, string][] = [
   [
     prints(ANY),
     `ls find fd tree du df ps pgrep lsof seq diff file tput tmux osascript zenity kitty wezterm tar zip rsync od xxd openssl
-    sqlite3 gh prettier eslint biome oxlint stylelint markdownlint shellcheck shfmt black isort ruff flake8 pylint mypy pyright pytest
+    sqlite3 gh prettier eslint biome oxlint stylelint markdownlint shellcheck shfmt black isort ruff flake8 pylint mypy pyright
     jest vitest mocha gofmt goimports golangci-lint rustfmt cargo rubocop swiftlint swift-format`,
   ],
+  [prints(ANY, union([0, 1, 5])), 'pytest'],
   [failingCheck, 'make gmake tsc vue-tsc'],
   [git, 'git'],
   [download, 'curl wget'],

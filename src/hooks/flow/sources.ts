@@ -56,6 +56,9 @@ export function lower(language: Language, source: Source): Node {
   return form;
 }
 
+/** Whole-line comments, and the docstrings of Python functions. */
+const commentary = /^[ \t]*(?:#|\/\/) .*|^[ \t]+"""(?<=(?:\)|-> .+):\s+""")[^]*?"""/gm;
+
 export class Sources {
   readonly path: path.PlatformPath;
   readonly touched = new Set<string>();
@@ -121,8 +124,10 @@ export class Sources {
     return this.read.get(file)!;
   }
 
+  /** Whether a line of code, not of comment, matches. */
   mentions(pattern: RegExp): boolean {
-    return [...this.read.values()].some((source) => typeof source !== 'string' && pattern.test(source.text));
+    const inCode = (text: string): boolean => pattern.test(text) && pattern.test(text.replace(commentary, ''));
+    return [...this.read.values()].some((source) => typeof source !== 'string' && inCode(source.text));
   }
 
   private readSource(file: string): Source | string {

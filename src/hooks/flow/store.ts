@@ -2,6 +2,10 @@
 // that tree: saving a path is free, and moving to another costs only what the two did differently.
 
 export class Cell<T> {
+  /** The store's notes during a merge. Keeping them here, not in maps, makes merging much cheaper. */
+  merged?: T;
+  lastMove = 0;
+
   /** `value` is what the cell holds on paths that never wrote to it. */
   constructor(
     public value: T,
@@ -24,6 +28,10 @@ export class Store {
   head: Path = { parent: undefined, depth: 0, cell: undefined, before: undefined, after: undefined };
   /** Writes undone or redone, which count as steps. */
   moves = 0;
+  /** Each move of a merge has a number. These are the latest, and the first of the current merge. */
+  private mergeMoves = 0;
+  private mergeStart = 0;
+  private readonly merging: AnyCell[] = [];
 
   write<T>(cell: Cell<T>, value: T): void {
     if (cell.value === value) return;
@@ -31,40 +39,47 @@ export class Store {
     cell.value = value;
   }
 
-  moveTo(target: Path, beforeChange?: (cell: AnyCell) => void): void {
-    const set = ({ cell }: Path, value: unknown): void => {
-      this.moves++;
-      beforeChange?.(cell!);
-      cell!.value = value;
-    };
+  /** With `touched`, it lists the cells that it changes, and notes in each what it held before the merge. */
+  moveTo(target: Path, touched?: AnyCell[]): void {
     const redo: Path[] = [];
     for (let from = this.head, to = target; from !== to;) {
       if (from.depth >= to.depth) {
-        set(from, from.before);
+        this.set(from.cell!, from.before, touched);
         from = from.parent!;
       } else {
         redo.push(to);
         to = to.parent!;
       }
     }
-    for (const write of redo.reverse()) set(write, write.after);
+    for (let write = redo.pop(); write; write = redo.pop()) this.set(write.cell!, write.after, touched);
     this.head = target;
+  }
+
+  private set(cell: AnyCell, value: unknown, touched: AnyCell[] | undefined): void {
+    this.moves++;
+    if (touched && cell.lastMove !== this.mergeMoves) {
+      if (cell.lastMove < this.mergeStart) {
+        cell.merged = cell.value as unknown;
+        this.merging.push(cell);
+      }
+      cell.lastMove = this.mergeMoves;
+      touched.push(cell);
+    }
+    cell.value = value;
   }
 
   /** Leaves each cell holding whatever it holds on any of the paths. */
   merge(paths: Path[]): void {
     this.moveTo(paths.at(-1)!);
-    if (paths.length === 1) return;
-    const joined = new Map<AnyCell, unknown>();
-    for (const path of paths.slice(0, -1).reverse()) {
-      const touched = new Set<AnyCell>();
-      this.moveTo(path, (cell) => {
-        touched.add(cell);
-        if (!joined.has(cell)) joined.set(cell, cell.value);
-      });
-      for (const cell of touched) joined.set(cell, cell.join(cell.value, joined.get(cell)));
+    if (paths.every((path) => path === this.head)) return;
+    this.mergeStart = this.mergeMoves + 1;
+    for (let index = paths.length - 2; index >= 0; index--) {
+      const touched: AnyCell[] = [];
+      this.mergeMoves++;
+      this.moveTo(paths[index]!, touched);
+      for (const cell of touched) cell.merged = cell.join(cell.value, cell.merged) as unknown;
     }
-    for (const [cell, value] of joined) this.write(cell, value);
+    for (const cell of this.merging.splice(0)) this.write(cell, cell.merged);
   }
 
   /** The cells written since an earlier point of this path, each with what it held there. */

@@ -15,8 +15,10 @@ function joinShapes(a: Shape | undefined, b: Shape | undefined): Shape | undefin
   if (!a || !b || a === b) return a ?? b;
   let fields = a.fields;
   if (a.fields !== b.fields) {
-    const names = new Set([...a.fields.keys(), ...b.fields.keys()]);
-    fields = new Map([...names].map((name) => [name, join(fieldOf(a, name), fieldOf(b, name))]));
+    const joined = new Map<string, Value>();
+    for (const [name, value] of a.fields) joined.set(name, join(value, fieldOf(b, name)));
+    for (const [name, value] of b.fields) if (!a.fields.has(name)) joined.set(name, join(fieldOf(a, name), value));
+    fields = joined;
   }
   const [first = [], second = []] = [a.items, b.items];
   const shared = Math.min(first.length, second.length);

@@ -41,6 +41,8 @@ export interface Closure {
 
 export interface Call {
   args: Value[];
+  /** The last argument stands for any number of them, none included. */
+  openEnded?: boolean;
   named: ReadonlyMap<string, Value>;
   /** What any further named arguments hold. */
   unnamed?: Value;
@@ -109,13 +111,19 @@ function widen(options: Atom[]): Atom[] {
   ];
 }
 
-export function union(values: readonly Value[]): Value {
-  if (values.length === 1) return values[0]!;
-  const distinct = new Set<Atom>();
-  for (const value of values) for (const option of optionsOf(value)) distinct.add(option);
-  const options = distinct.size > precision.alternatives ? [...new Set(widen([...distinct]))] : [...distinct];
+function fromOptions(options: Atom[]): Value {
   if (options.length === 0) return NOTHING;
   return options.length === 1 ? options[0] : { kind: 'union', options };
+}
+
+export function union(values: readonly Value[]): Value {
+  if (values.length > 0 && values.every((value) => value === values[0])) return values[0];
+  const distinct = new Set<Atom>();
+  for (const value of values) {
+    if (is(value, 'union')) for (const option of value.options) distinct.add(option);
+    else distinct.add(value);
+  }
+  return fromOptions(distinct.size > precision.alternatives ? [...new Set(widen([...distinct]))] : [...distinct]);
 }
 
 export function join(a: Value, b: Value): Value {
@@ -133,7 +141,12 @@ export function map(value: Value, change: (atom: Atom) => Value): Value {
 }
 
 export const map2 = (a: Value, b: Value, change: (a: Atom, b: Atom) => Value): Value => map(a, (x) => map(b, (y) => change(x, y)));
-export const filter = (value: Value, keep: (atom: Atom) => boolean): Value => union(optionsOf(value).filter(keep));
+
+export function filter(value: Value, keep: (atom: Atom) => boolean): Value {
+  if (!is(value, 'union')) return keep(value) ? value : NOTHING;
+  const kept = value.options.filter(keep);
+  return kept.length === value.options.length ? value : fromOptions(kept);
+}
 
 export function blindHoleOf(value: Value): string | undefined {
   for (const option of optionsOf(value)) {

@@ -76,6 +76,8 @@ describe('JavaScript', () => checkKinds((code) => ['node stop.cjs stop', { 'stop
   ['a marker file', 'sometimes', "try { require('fs').openSync('seen', 'wx'); } catch { process.exit(0); } process.exit(2);"],
   ['true compared with 1', 'once', `${read}process.exit(input.stop_hook_active == 1 ? 0 : 2);`],
   ["a project's own configuration", 'sometimes', "if (require('fs').existsSync('vitest.config.ts')) process.exit(2);"],
+  ['any number of elements pushed', 'sometimes', "const found = []; found.push(...require('fs').readdirSync('r')); if (!found.length) process.exit(2);"],
+  ['a gate for worktrees', 'sometimes once', `${read}if (input.cwd.includes('/.claude/worktrees/')) { ${guarded} }`],
 ]));
 
 const typed = `import { refuse, type Event } from './lib.js';\nenum Name { Stop = 'SubagentStop' }

@@ -79,6 +79,11 @@ class Gate(Base):\n    def __init__(self):\n        super().__init__()\n    def 
   ['json.dump with a named file', 'always', 'json.dump({"decision": "block"}, fp=sys.stdout)'],
   ['a bracket left open', 'never', 'exit(2)\nprint((1)'],
   ['a bracket in a string or a comment', 'always', 'x = "(" + """[\n"""  # {\nexit(2)'],
+  ['a guard between two docstrings', 'once', `def a():\n    """One."""\n    return json.load(sys.stdin)["stop_hook_active"]\ndef b():\n    """Two."""\n    exit(0 if a() else 2)\nb()`],
+  ['a heap', 'sometimes', 'import heapq\nheap = []\nfor line in open("f"):\n    heapq.heappush(heap, line)\nif heap:\n    exit(2)'],
+  ['a set that is worked off', 'sometimes', 'need = {"a"}\nneed.difference_update(open("f"))\nif need:\n    exit(2)'],
+  ['a dict that is cleared', 'never', 'out = {"decision": "block"}\nout.clear()\nprint(json.dumps(out))'],
+  ['a folder that may exist', 'never', 'try:\n    Path("logs").mkdir(exist_ok=True)\nexcept FileExistsError:\n    exit(2)'],
 ]));
 
 describe('Python runners', () => checkKinds((command) => [command, { 'stop.py': '#!/usr/bin/env -S uv run --script\nimport os\nif os.getenv("A"):\n    exit(2)\n' }],

@@ -90,6 +90,12 @@ describe('shell scripts', () => checkKinds((code) => ['./stop.sh', { 'stop.sh': 
   ["a project's own check", 'sometimes', '[ -x scripts/verify.sh ] || exit 0; scripts/verify.sh || exit 2'],
   ["a project's own script, if there is one", 'never', '[ ! -f scripts/notify.py ] || python3 scripts/notify.py'],
   ['a part of the hook that is not there', 'never', '[ ! -f .claude/extra.sh ] || exit 2'],
+  ['a type looked for in the raw input', 'some subagents', `grep -qE '"agent_type": *"(review|build)' && exit 2; exit 0`],
+  ['a type matched in the raw input', 'some subagents', `case "$(cat)" in *'"agent_type":"review"'*) exit 2;; esac`],
+  ['an empty type looked for in the raw input', 'subagents', `grep -q '"agent_type":""' || exit 2`],
+  ['a quiet git command that still prints', 'sometimes', '[ -z "$(git rev-parse -q --verify MERGE_HEAD)" ] || exit 2'],
+  ['no tests collected', 'sometimes', 'pytest >&2; [ $? != 5 ] || exit 2'],
+  ['a guard that is only a comment', 'always', '# Should check stop_hook_active.\nexit 2'],
 ]));
 
 describe('commands', () => checkKinds((command) => [command, { 'a b/two.sh': '#!/bin/sh\nexit 2\n', 'two.py': 'exit(2)\n', 'two.js': 'process.exit(2)\n' }], [

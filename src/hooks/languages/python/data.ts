@@ -102,11 +102,11 @@ export const lookUp = (record: Value, key: Value): Value =>
 
 const collections = (): Record<string, Native> => ({
   ...prefixed('list', {
-    'append add': push,
+    'append appendleft add': push,
     'extend update': (machine, [more], { self }) => void append(machine, self as Thing, elementsOf(more)),
     insert: (machine, [, item], { self }) => void reshape(machine, self as Thing, { items: [item, ...elementsOf(self).items] }),
     pop: (machine, args, call) => takeElement(args[0] === 0 ? 'first' : 'last')(machine, args, call),
-    'remove discard clear': (machine, _, { self }) =>
+    'remove discard clear difference_update intersection_update': (machine, _, { self }) =>
       void reshape(machine, self as Thing, { items: [], rest: union([...elementsOf(self).items, elementsOf(self).rest]) }),
     copy: copyList,
   }),
@@ -123,6 +123,7 @@ const collections = (): Record<string, Native> => ({
       return value;
     },
     update: (machine, args, call) => void assignFields(machine, call.self as Thing, newDictionary(machine, args, call)),
+    clear: (machine, _, { self }) => void reshape(machine, self as Thing, { fields: new Map(), rest: NOTHING }),
     copy: (machine, _, call) => newDictionary(machine, [call.self], call),
     keys: (machine, _, { self }) => entriesOf(machine, self, (key) => key),
     values: (machine, _, { self }) => entriesOf(machine, self, (__, value) => value),
@@ -179,6 +180,7 @@ export const dataFunctions = (): Record<string, Native> => ({
     'shlex.quote': (_, [value]) => mapText(value, (each) => `'${each.replaceAll("'", "'\\''")}'`),
     globals: (machine) =>
       create(machine, 'record', { fields: new Map([...machine.scope.owner('').cells].map(([name, { value }]) => [name, value])) }),
+    'heapq.heappush bisect.insort': (machine, [list, item]) => invoke(machine, readMember(machine, list, 'append'), item),
     'typing.cast': (_, [, value]) => value,
     range: (machine, [first, second]) => {
       const [start, end] = second === undefined ? [0, first] : [first, second];

@@ -69,8 +69,8 @@ const pathMethod =
 
 const failsWith =
   (error: string): Native =>
-  (machine) => {
-    mayFailIfNamed(machine, error);
+  (machine, _, { named }) => {
+    if (named.get('exist_ok') !== true) mayFailIfNamed(machine, error);
     return derived();
   };
 
@@ -97,7 +97,7 @@ const paths = (): Record<string, Native> =>
       if (exists(machine, self ?? name) !== true) mayFail(machine, 'FileNotFoundError');
       return derived();
     },
-    'os.open os.mkdir path.mkdir path.touch': failsWith('FileExistsError'),
+    'os.open os.mkdir path.mkdir': failsWith('FileExistsError'),
     'os.kill': failsWith('ProcessLookupError'),
     'file.read': (machine, _, { self }) => readAll(machine, self),
     'file.write': doesNothing,

@@ -3,7 +3,7 @@ import type { Machine } from '../../flow/machine';
 import { compare, equals, toNumber } from '../../flow/operators';
 import { exists } from '../../flow/paths';
 import { bounded, compile, fromGlob, isExact, matches } from '../../flow/patterns';
-import { hasHole, isEmpty, isHole } from '../../flow/text';
+import { AGENT, hasHole, isEmpty, isHole } from '../../flow/text';
 import { newList } from '../../flow/things';
 import {
   agreed, anyOf, atomText, EITHER, fromTruth, holeFrom, map2, mapText, not, oneText, optionsOf, textsOf, type Truth, type Value,
@@ -43,9 +43,11 @@ export function globTest(machine: Machine, text: Value, glob: Value): Value {
     if (!/[*?[]/.test(source.replace(/\\[^]/g, ''))) return fromTruth(equals(machine, subject, source.replace(/\\([^])/g, '$1')));
     if (source === '*') return true;
     const whole = `^${fromGlob(source)}$`.replace(/^\^\[\^\]\*|\[\^\]\*\$$/g, '');
-    return fromTruth(
-      atomText(subject) === '' && hasHole(source) && !isHole(source) ? undefined : matches(compile(whole), atomText(subject)),
-    );
+    // No subagent has the type of a suggestion.
+    const { suggestionAgentType: type } = machine.invocation;
+    const namesSuggestion = type !== '' && source.replace(/\\([^])/g, '$1').includes(`"${type}"`);
+    const searched = namesSuggestion ? atomText(subject).replace(AGENT, '') : atomText(subject);
+    return fromTruth(searched === '' && hasHole(source) && !isHole(source) ? undefined : matches(compile(whole), searched));
   });
 }
 

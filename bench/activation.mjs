@@ -33,11 +33,21 @@ function noteWhenShown(verdict) {
 }
 
 export async function run() {
-  const manifest = { ...JSON.parse(fs.readFileSync(`${checkout}/package.json`, 'utf8')), main: 'timer.js', contributes: undefined };
+  const manifest = {
+    ...JSON.parse(fs.readFileSync(`${checkout}/package.json`, 'utf8')),
+    main: 'timer.js',
+    contributes: undefined,
+  };
   const sandbox = makeSandbox({
     files: {
-      [STATE]: inputs.stateOf(0.25, 21), [USER]: { promptSuggestionEnabled: true }, [PROJECT]: hooks(CONTEXT),
-      'ours/package.json': manifest, 'ours/timer.js': TIMER, 'fixed/package.json': manifest, 'fixed/timer.js': TIMER, 'fixed/dist/extension.js': FIXED,
+      [STATE]: inputs.stateOf(0.25, 21),
+      [USER]: { promptSuggestionEnabled: true },
+      [PROJECT]: hooks(CONTEXT),
+      'ours/package.json': manifest,
+      'ours/timer.js': TIMER,
+      'fixed/package.json': manifest,
+      'fixed/timer.js': TIMER,
+      'fixed/dist/extension.js': FIXED,
     },
   });
   fs.cpSync(`${checkout}/dist`, sandbox.at('ours/dist'), { recursive: true });
@@ -47,7 +57,9 @@ export async function run() {
   for (let round = 0; round < ROUNDS * 2; round++) {
     const name = round % 2 ? 'ours' : 'fixed';
     fs.rmSync(sandbox.at('timing.json'), { force: true });
-    await editor.load(`&payload=${encodeURIComponent(JSON.stringify([['extensionDevelopmentPath', `vscode-remote://${editor.server.address}${sandbox.at(name)}`]]))}`);
+    await editor.load(
+      `&payload=${encodeURIComponent(JSON.stringify([['extensionDevelopmentPath', `vscode-remote://${editor.server.address}${sandbox.at(name)}`]]))}`,
+    );
     const shownAt = await (await editor.page.waitForFunction(() => window.shownAt, undefined, { polling: 500 })).jsonValue();
     await editor.page.waitForTimeout(1500);
     const { start, inHost } = JSON.parse(sandbox.read('timing.json'));
@@ -56,6 +68,10 @@ export async function run() {
   await editor.close();
   return Object.entries({ onScreen: 'on the screen', inHost: 'set in the extension host' }).map(([key, where]) => {
     const [ours, fixed] = [times.ours, times.fixed].map((rounds) => inputs.median(rounds.map((round) => round[key])));
-    return { measure: `Activation until the verdict is ${where}`, value: `${ours.toFixed(1)} ms; fixed item ${fixed.toFixed(1)} ms; ${(ours / fixed).toFixed(1)}×`, goal: 'at most 2×' };
+    return {
+      measure: `Activation until the verdict is ${where}`,
+      value: `${ours.toFixed(1)} ms; fixed item ${fixed.toFixed(1)} ms; ${(ours / fixed).toFixed(1)}×`,
+      goal: 'at most 2×',
+    };
   });
 }

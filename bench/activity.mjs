@@ -28,7 +28,11 @@ function layOut(sandbox, kind, megabytes) {
     return text.replace(/\d{4}-\d\d-\d\d(?=T)/g, (date) => new Date(Date.parse(date) + shift).toISOString().slice(0, 10));
   };
   while (fs.statSync(file).size < megabytes * MB) fs.appendFileSync(file, dayLater(part));
-  return { request: chat.request({ debugLog: chat.logged ? file : undefined }), file, appended: dayLater(lastTurnIn(part, chat.logged)) };
+  return {
+    request: chat.request({ debugLog: chat.logged ? file : undefined }),
+    file,
+    appended: dayLater(lastTurnIn(part, chat.logged)),
+  };
 }
 
 function lastTurnIn(text, isLog) {
@@ -50,14 +54,21 @@ async function measureHere({ request, file, appended }) {
   fs.appendFileSync(file, appended);
   const second = await timedRead();
   if (second.turns !== first.turns + 1) throw new Error(`The appended turn was not read: ${first.turns}, then ${second.turns}`);
-  return { readMs: first.ms, appendMs: second.ms, stallMs: stalls.max / 1e6, extraMb: (process.resourceUsage().maxRSS * 1024 - before) / MB };
+  return {
+    readMs: first.ms,
+    appendMs: second.ms,
+    stallMs: stalls.max / 1e6,
+    extraMb: (process.resourceUsage().maxRSS * 1024 - before) / MB,
+  };
 }
 
 function measure(kind, megabytes) {
   const sandbox = makeSandbox();
   try {
     const input = JSON.stringify(layOut(sandbox, kind, megabytes));
-    return JSON.parse(execFileSync(process.execPath, ['--import', import.meta.resolve('tsx'), thisFile], { input, env: sandbox.env }));
+    return JSON.parse(
+      execFileSync(process.execPath, ['--import', import.meta.resolve('tsx'), thisFile], { input, env: sandbox.env }),
+    );
   } finally {
     sandbox.remove();
   }

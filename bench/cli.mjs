@@ -15,13 +15,19 @@ const ms = (value) => `${Math.round(value)} ms`;
 function peer() {
   const prefix = path.join(checkout, '.cache/cclint');
   const program = path.join(prefix, 'node_modules/.bin/cclint');
-  if (!fs.existsSync(program)) execFileSync('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--silent', '@carlrannaberg/cclint@0.2.10']);
+  if (!fs.existsSync(program))
+    execFileSync('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--silent', '@carlrannaberg/cclint@0.2.10']);
   return program;
 }
 
 function once(sandbox, args) {
   const start = performance.now();
-  const { stdout, stderr, status } = spawnSync(process.execPath, args, { cwd: sandbox.project, env: sandbox.env, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const { stdout, stderr, status } = spawnSync(process.execPath, args, {
+    cwd: sandbox.project,
+    env: sandbox.env,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   if (status > 1) throw new Error(stderr);
   return { time: performance.now() - start, stdout, stderr };
 }
@@ -42,38 +48,68 @@ function checked(files, loops) {
   return { sandbox, megabytes: Number(stderr) / 1024 };
 }
 
-const projectWith = ({ file, runner, text }, steps) => ({ [PROJECT]: hooks(`${runner} "$CLAUDE_PROJECT_DIR"/${file}`), [`project/${file}`]: text(steps) });
+const projectWith = ({ file, runner, text }, steps) => ({
+  [PROJECT]: hooks(`${runner} "$CLAUDE_PROJECT_DIR"/${file}`),
+  [`project/${file}`]: text(steps),
+});
 
 function againstPeer() {
-  const projects = { inline: { [PROJECT]: hooks(CONTEXT) }, ...Object.fromEntries(Object.entries(SCRIPTS).map(([name, script]) => [name, projectWith(script, 2)])) };
-  const results = Object.entries(projects).map(([name, files]) => [name, ...timed(checked(files, 1).sandbox, 31, [CLI, 'check'], [peer(), '--root', '.'], ['-e', '0'])]);
-  const mean = results.reduce((product, [, ours, theirs]) => product * ours / theirs, 1) ** (1 / results.length);
+  const projects = {
+    inline: { [PROJECT]: hooks(CONTEXT) },
+    ...Object.fromEntries(Object.entries(SCRIPTS).map(([name, script]) => [name, projectWith(script, 2)])),
+  };
+  const results = Object.entries(projects).map(([name, files]) => [
+    name,
+    ...timed(checked(files, 1).sandbox, 31, [CLI, 'check'], [peer(), '--root', '.'], ['-e', '0']),
+  ]);
+  const mean = results.reduce((product, [, ours, theirs]) => (product * ours) / theirs, 1) ** (1 / results.length);
   return [
-    ...results.map(([name, ours, theirs]) => ({ measure: `\`check\`, one ${name} hook`, value: `${ms(ours)}; cclint ${ms(theirs)}` })),
-    { measure: 'Share of cclint\'s time, geometric mean', value: mean.toFixed(2), goal: 'at most 0.5' },
+    ...results.map(([name, ours, theirs]) => ({
+      measure: `\`check\`, one ${name} hook`,
+      value: `${ms(ours)}; cclint ${ms(theirs)}`,
+    })),
+    { measure: "Share of cclint's time, geometric mean", value: mean.toFixed(2), goal: 'at most 0.5' },
     { measure: 'Node doing nothing', value: ms(median(results.map((result) => result[3]))) },
   ];
 }
 
 function tenfold(measure, filesOf, size, loopsOf, goal = 'at most 10×') {
-  const [small, large] = [size, size * 10].map((each) => checked(filesOf(each), loopsOf(each)))
+  const [small, large] = [size, size * 10]
+    .map((each) => checked(filesOf(each), loopsOf(each)))
     .map(({ sandbox, megabytes }) => `${ms(timed(sandbox, 5, [CLI, 'check'])[0])}, ${Math.round(megabytes)} MB`);
   return { measure, value: `${small}; ${large}`, goal };
 }
 
 function otherCommands() {
   const manyKeys = (count) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`key${n}`, [`Bash(tool${n} *)`]]));
-  const [small, large] = [1, 10].map((size) => makeSandbox({ files: { [STATE]: stateOf(size, 0), [USER]: manyKeys(size * 200) } }));
+  const [small, large] = [1, 10].map((size) =>
+    makeSandbox({ files: { [STATE]: stateOf(size, 0), [USER]: manyKeys(size * 200) } }),
+  );
   for (let conversation = 0; conversation < 11; conversation++) writeSampleActivity(conversation === 0 ? small : large);
-  return [['status'], ['toggle'], ['env', 'true'], ['activity'], ['explain', 'run the tests']].map((args) =>
-    ({ measure: `\`${args[0]}\`, usual and tenfold files`, value: [small, large].map((sandbox) => ms(timed(sandbox, 9, [CLI, ...args])[0])).join('; ') }));
+  return [['status'], ['toggle'], ['env', 'true'], ['activity'], ['explain', 'run the tests']].map((args) => ({
+    measure: `\`${args[0]}\`, usual and tenfold files`,
+    value: [small, large].map((sandbox) => ms(timed(sandbox, 9, [CLI, ...args])[0])).join('; '),
+  }));
 }
 
 export function run() {
   return [
     ...againstPeer(),
-    tenfold('`check`, 50 and 500 plugins', (count) => plugins(pluginFiles(count)), 50, (count) => count, '50 under 1 s; at most 10×'),
-    ...Object.entries(SCRIPTS).map(([name, script]) => tenfold(`\`check\`, ${name} of 500 and 5,000 lines`, (steps) => projectWith(script, steps), 50, () => 1)),
+    tenfold(
+      '`check`, 50 and 500 plugins',
+      (count) => plugins(pluginFiles(count)),
+      50,
+      (count) => count,
+      '50 under 1 s; at most 10×',
+    ),
+    ...Object.entries(SCRIPTS).map(([name, script]) =>
+      tenfold(
+        `\`check\`, ${name} of 500 and 5,000 lines`,
+        (steps) => projectWith(script, steps),
+        50,
+        () => 1,
+      ),
+    ),
     ...otherCommands(),
     { measure: 'VSIX', value: `${Math.round(fs.statSync(vsix).size / 1024)} KB`, goal: 'under 600 KB' },
   ];

@@ -11,7 +11,10 @@ import inputs from './inputs.cjs';
 
 async function inHost() {
   const scratch = makeSandbox();
-  fs.writeFileSync(scratch.at('plugins.json'), JSON.stringify({ 50: plugins(inputs.pluginFiles(50)), 500: plugins(inputs.pluginFiles(500)) }));
+  fs.writeFileSync(
+    scratch.at('plugins.json'),
+    JSON.stringify({ 50: plugins(inputs.pluginFiles(50)), 500: plugins(inputs.pluginFiles(500)) }),
+  );
   await runInCodeServer(codeServer(), scratch.at('rows.json'), path.join(import.meta.dirname, 'in-host.cjs'));
   const { rows, error } = JSON.parse(scratch.read('rows.json'));
   if (error) throw new Error(error);
@@ -25,11 +28,19 @@ async function appendedTurn(megabytes) {
   conversation.finish();
   const editor = await openEditor(sandbox);
   await editor.run('Suggestion Lens: Show Activity');
-  const shows = (text) => editor.webview().locator('body').evaluate((body, wanted) => new Promise((resolve) => {
-    const look = () => body.textContent.includes(wanted) && resolve(Date.now());
-    new MutationObserver(look).observe(body, { childList: true, subtree: true });
-    look();
-  }), text);
+  const shows = (text) =>
+    editor
+      .webview()
+      .locator('body')
+      .evaluate(
+        (body, wanted) =>
+          new Promise((resolve) => {
+            const look = () => body.textContent.includes(wanted) && resolve(Date.now());
+            new MutationObserver(look).observe(body, { childList: true, subtree: true });
+            look();
+          }),
+        text,
+      );
   await editor.webview().getByText('update the API reference').first().waitFor();
   const times = [];
   for (let turn = 0; turn < 7; turn++) {
@@ -37,7 +48,7 @@ async function appendedTurn(megabytes) {
     await editor.page.waitForTimeout(500);
     const start = Date.now();
     conversation.turn(`appended turn ${turn}`, { suggestion: 'run the tests' });
-    times.push(await shown - start);
+    times.push((await shown) - start);
   }
   await editor.close();
   sandbox.remove();
@@ -46,7 +57,11 @@ async function appendedTurn(megabytes) {
 
 export async function run() {
   return [
-    ...await inHost(),
-    { measure: 'An appended turn in the view, transcript of 20 and 200 MB', value: `${await appendedTurn(20)}; ${await appendedTurn(200)}`, goal: 'under 500 ms' },
+    ...(await inHost()),
+    {
+      measure: 'An appended turn in the view, transcript of 20 and 200 MB',
+      value: `${await appendedTurn(20)}; ${await appendedTurn(200)}`,
+      goal: 'under 500 ms',
+    },
   ];
 }

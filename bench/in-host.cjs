@@ -53,16 +53,23 @@ async function longestStall(work) {
 async function statusBar() {
   const times = [];
   for (const megabytes of [1, 10]) {
-    times.push(await medianOf(9, (round) => {
-      write(STATE, stateOf(megabytes, round + 1));
-      return until(() => item().text.includes(` ${round + 1}/20`));
-    }));
+    times.push(
+      await medianOf(9, (round) => {
+        write(STATE, stateOf(megabytes, round + 1));
+        return until(() => item().text.includes(` ${round + 1}/20`));
+      }),
+    );
   }
   note('A change on disk to the status bar, state file of 1 and 10 MB', times.join('; '), 'under 300 ms');
-  note('Toggle to the status bar', await medianOf(8, (round) => duration(async () => {
-    await run('toggle');
-    await until(() => item().text.includes('off') === (round % 2 === 0));
-  })));
+  note(
+    'Toggle to the status bar',
+    await medianOf(8, (round) =>
+      duration(async () => {
+        await run('toggle');
+        await until(() => item().text.includes('off') === (round % 2 === 0));
+      }),
+    ),
+  );
 }
 
 async function hugeStateFile() {
@@ -75,7 +82,11 @@ async function hugeStateFile() {
   };
   const [unrelated, stall] = [await stallWhileRewriting('unrelated.json'), await stallWhileRewriting(STATE)];
   await until(() => item().text.includes(' 8/20'));
-  note('Longest stall, a 250 MB state file rewritten every second', `${stall}; for a file that we do not read, ${unrelated}`, 'under 50 ms');
+  note(
+    'Longest stall, a 250 MB state file rewritten every second',
+    `${stall}; for a file that we do not read, ${unrelated}`,
+    'under 50 ms',
+  );
 }
 
 async function keystrokes() {
@@ -86,15 +97,18 @@ async function keystrokes() {
       write(script, text(steps));
       write(PROJECT, hooks(`${runner} ${at(script)}`, '.+'));
       await until(() => findingsOn(PROJECT)[0]?.relatedInformation.some(({ location }) => location.uri.fsPath === at(script)));
-      times.push(await medianOf(6, async (round) => {
-        // Each round's text is new, so no earlier result can serve.
-        await type(script, 'part-', `part-${round}`);
-        await pause(1500);
-        await (round % 2 ? type(script, 'blocx', 'block') : type(script, 'block', 'blocx'));
-        return until(() => findingsOn(PROJECT).some(({ code }) => code.value === 'stop-loop') === Boolean(round % 2));
-      }));
+      times.push(
+        await medianOf(6, async (round) => {
+          // Each round's text is new, so no earlier result can serve.
+          await type(script, 'part-', `part-${round}`);
+          await pause(1500);
+          await (round % 2 ? type(script, 'blocx', 'block') : type(script, 'block', 'blocx'));
+          return until(() => findingsOn(PROJECT).some(({ code }) => code.value === 'stop-loop') === Boolean(round % 2));
+        }),
+      );
       if (steps === 50 && name === 'Node') {
-        const fixes = () => vscode.commands.executeCommand('vscode.executeCodeActionProvider', uriOf(script), findingsOn(script)[0].range);
+        const fixes = () =>
+          vscode.commands.executeCommand('vscode.executeCodeActionProvider', uriOf(script), findingsOn(script)[0].range);
         note('Listing the quick fixes, Node of 500 lines', ms(await duration(fixes)));
       }
       await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
@@ -104,7 +118,11 @@ async function keystrokes() {
 }
 
 async function install(count) {
-  const files = Object.entries(JSON.parse(fs.readFileSync(path.join(process.env.TEST_TALLY, '../plugins.json'), 'utf8').replaceAll('@ROOT', process.env.TEST_ROOT))[count]);
+  const files = Object.entries(
+    JSON.parse(
+      fs.readFileSync(path.join(process.env.TEST_TALLY, '../plugins.json'), 'utf8').replaceAll('@ROOT', process.env.TEST_ROOT),
+    )[count],
+  );
   const [[settingsFile, settings], ...rest] = files;
   for (const [name, content] of rest) write(name, content);
   await pause(3000);
@@ -114,7 +132,11 @@ async function install(count) {
     time = await until(() => item().text.endsWith(`$(warning) ${count}`));
     await pause(1000);
   });
-  note(`Enabling ${count} plugins to the status bar, and the longest stall`, `${ms(time)}; ${stall}`, count === 50 ? 'under 1 s; under 50 ms' : '');
+  note(
+    `Enabling ${count} plugins to the status bar, and the longest stall`,
+    `${ms(time)}; ${stall}`,
+    count === 50 ? 'under 1 s; under 50 ms' : '',
+  );
   note(`Check Hooks again with ${count} plugins`, await medianOf(3, () => duration(() => run('checkHooks'))));
 }
 
@@ -122,7 +144,7 @@ async function install(count) {
 async function idle() {
   let [reads, worker] = [0];
   const [{ readFileSync }, { postMessage }] = [fs, Worker.prototype];
-  fs.readFileSync = (file, ...rest) => readFileSync((reads += Number(String(file).startsWith(at('home'))), file), ...rest);
+  fs.readFileSync = (file, ...rest) => readFileSync(((reads += Number(String(file).startsWith(at('home')))), file), ...rest);
   Worker.prototype.postMessage = function counted(...args) {
     [reads, worker] = [reads + 1, this];
     return postMessage.apply(this, args);
@@ -136,14 +158,24 @@ async function idle() {
   reads = 0;
   const before = worker.performance.eventLoopUtilization();
   await pause(60_000);
-  const { profile: { nodes, samples, timeDeltas } } = await session.post('Profiler.stop');
+  const {
+    profile: { nodes, samples, timeDeltas },
+  } = await session.post('Profiler.stop');
   session.disconnect();
 
-  const ours = new Set(nodes.filter(({ callFrame }) => callFrame.url.includes(path.join(__dirname, '../dist'))).map(({ id }) => id));
-  assert.ok(ours.size > 0, 'The profile has no sample of the watcher\'s sweep');
+  const ours = new Set(
+    nodes.filter(({ callFrame }) => callFrame.url.includes(path.join(__dirname, '../dist'))).map(({ id }) => id),
+  );
+  assert.ok(ours.size > 0, "The profile has no sample of the watcher's sweep");
   for (const id of ours) for (const child of nodes.find((node) => node.id === id).children ?? []) ours.add(child);
-  const busyMs = samples.reduce((sum, id, index) => sum + (ours.has(id) ? timeDeltas[index] / 1000 : 0), 0) + worker.performance.eventLoopUtilization(before).active;
-  note('Idle for a minute with 50 plugins: files read, and CPU', `${reads}; ${(busyMs / 600).toFixed(3)}% of a core`, '0; under 0.1%');
+  const busyMs =
+    samples.reduce((sum, id, index) => sum + (ours.has(id) ? timeDeltas[index] / 1000 : 0), 0) +
+    worker.performance.eventLoopUtilization(before).active;
+  note(
+    'Idle for a minute with 50 plugins: files read, and CPU',
+    `${reads}; ${(busyMs / 600).toFixed(3)}% of a core`,
+    '0; under 0.1%',
+  );
 }
 
 exports.run = async () => {

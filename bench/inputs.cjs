@@ -7,7 +7,10 @@ const SCRIPTS = {
   shell: {
     file: 'stop.sh',
     runner: 'bash',
-    text: (steps, salt = '') => `#!/bin/bash\nset -u\ninput=$(cat)\nproblems=""\n${repeat(steps, (n) => `
+    text: (steps, salt = '') =>
+      `#!/bin/bash\nset -u\ninput=$(cat)\nproblems=""\n${repeat(
+        steps,
+        (n) => `
 check_${n}() {
   local file="reports/${salt}part-${n}.md" words
   [ -f "$file" ] || return 0
@@ -17,12 +20,16 @@ check_${n}() {
   fi
 }
 check_${n}
-`)}[ -z "$problems" ] || jq -n --arg why "$problems" '{decision: "block", reason: $why}'\n`,
+`,
+      )}[ -z "$problems" ] || jq -n --arg why "$problems" '{decision: "block", reason: $why}'\n`,
   },
   Python: {
     file: 'stop.py',
     runner: 'python3',
-    text: (steps, salt = '') => `import json, os, sys\nevent = json.load(sys.stdin)\nproblems = []\n${repeat(steps, (n) => `
+    text: (steps, salt = '') =>
+      `import json, os, sys\nevent = json.load(sys.stdin)\nproblems = []\n${repeat(
+        steps,
+        (n) => `
 def check_${n}(folder):
     name = os.path.join(folder, "${salt}part-${n}.md")
     try:
@@ -32,12 +39,16 @@ def check_${n}(folder):
     except OSError:
         pass
 check_${n}(event.get("cwd", "."))
-`)}if problems:\n    print(json.dumps({"decision": "block", "reason": ", ".join(problems)}))\n`,
+`,
+      )}if problems:\n    print(json.dumps({"decision": "block", "reason": ", ".join(problems)}))\n`,
   },
   Node: {
     file: 'stop.js',
     runner: 'node',
-    text: (steps, salt = '') => `const fs = require('fs');\nconst event = JSON.parse(fs.readFileSync(0, 'utf8'));\nconst problems = [];\n${repeat(steps, (n) => `
+    text: (steps, salt = '') =>
+      `const fs = require('fs');\nconst event = JSON.parse(fs.readFileSync(0, 'utf8'));\nconst problems = [];\n${repeat(
+        steps,
+        (n) => `
 function check${n}(folder) {
   const name = \`\${folder}/${salt}part-${n}.md\`;
   if (!fs.existsSync(name)) return;
@@ -47,23 +58,37 @@ function check${n}(folder) {
   }
 }
 check${n}(event.cwd);
-`)}if (problems.length > 0) console.log(JSON.stringify({ decision: 'block', reason: problems.join() }));\n`,
+`,
+      )}if (problems.length > 0) console.log(JSON.stringify({ decision: 'block', reason: problems.join() }));\n`,
   },
 };
 
 /** Each plugin has a different script of about 100 lines, in the three languages by turns, and three skills. */
 function pluginFiles(count) {
-  return Object.fromEntries(Array.from({ length: count }, (_, n) => {
-    const { file, runner, text } = Object.values(SCRIPTS)[n % 3];
-    return [`plugin-${n}`, {
-      'hooks/hooks.json': { hooks: { SubagentStop: [{ hooks: [{ type: 'command', command: `${runner} "\${CLAUDE_PLUGIN_ROOT}/${file}"` }] }] } },
-      [file]: text(10, `${n}-`),
-      ...Object.fromEntries(['plan', 'review', 'ship'].map((name) => [`skills/${name}/SKILL.md`, `---\nname: ${name}\n---\n${'Step.\n'.repeat(300)}`])),
-    }];
-  }));
+  return Object.fromEntries(
+    Array.from({ length: count }, (_, n) => {
+      const { file, runner, text } = Object.values(SCRIPTS)[n % 3];
+      return [
+        `plugin-${n}`,
+        {
+          'hooks/hooks.json': {
+            hooks: { SubagentStop: [{ hooks: [{ type: 'command', command: `${runner} "\${CLAUDE_PLUGIN_ROOT}/${file}"` }] }] },
+          },
+          [file]: text(10, `${n}-`),
+          ...Object.fromEntries(
+            ['plan', 'review', 'ship'].map((name) => [
+              `skills/${name}/SKILL.md`,
+              `---\nname: ${name}\n---\n${'Step.\n'.repeat(300)}`,
+            ]),
+          ),
+        },
+      ];
+    }),
+  );
 }
 
-const stateOf = (megabytes, streak) => `{"projects":{${repeat(megabytes * 1024, (n) => `"/work/${n}":{"lastCost":${n},"history":["${'word '.repeat(196)}"]},`)}"":{}},`
-  + `"firstStartTime":"2020-01-01","cachedGrowthBookFeatures":{"tengu_chomp_inflection":true},"promptSuggestionUnusedStreak":${streak}}`;
+const stateOf = (megabytes, streak) =>
+  `{"projects":{${repeat(megabytes * 1024, (n) => `"/projects/${n}":{"lastCost":${n},"history":["${'word '.repeat(196)}"]},`)}"":{}},` +
+  `"firstStartTime":"2020-01-01","cachedGrowthBookFeatures":{"tengu_chomp_inflection":true},"promptSuggestionUnusedStreak":${streak}}`;
 
 module.exports = { median, pluginFiles, SCRIPTS, stateOf };

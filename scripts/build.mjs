@@ -13,15 +13,23 @@ const common = { bundle: true, minify: true, logLevel: 'warning', mainFields: ['
 const forNode = { ...common, platform: 'node', target: 'node20', format: 'cjs' };
 const parsersApart = {
   name: 'parsers-apart',
-  setup: (bundler) => bundler.onResolve({ filter: /^[^.]/ }, ({ path: name }) =>
-    (parsers.includes(name) ? { path: `./parsers/${bundleName(name)}.js`, external: true } : undefined)),
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path: name }) =>
+      parsers.includes(name) ? { path: `./parsers/${bundleName(name)}.js`, external: true } : undefined,
+    ),
 };
 
 fs.rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
   build({
     ...forNode,
-    entryPoints: ['src/extension.ts', 'src/worker.ts', 'src/cli.ts', 'src/uninstall.ts', { in: 'src/cli/run.ts', out: 'commands' }],
+    entryPoints: [
+      'src/extension.ts',
+      'src/worker.ts',
+      'src/cli.ts',
+      'src/uninstall.ts',
+      { in: 'src/cli/run.ts', out: 'commands' },
+    ],
     outdir,
     external: ['vscode'],
     plugins: [parsersApart],

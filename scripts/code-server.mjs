@@ -24,12 +24,23 @@ export function writeUserSettings(dataDir, settings) {
 
 export async function startCodeServer([program, ...entry], { dataDir, env, extensions = [], settings = {}, flags = [] }) {
   if (!fs.existsSync(dataDir)) writeUserSettings(dataDir, settings);
-  const folders = ['--user-data-dir', dataDir, '--extensions-dir', path.join(dataDir, 'extensions'), '--config', path.join(dataDir, 'config.yaml')];
+  const folders = [
+    '--user-data-dir',
+    dataDir,
+    '--extensions-dir',
+    path.join(dataDir, 'extensions'),
+    '--config',
+    path.join(dataDir, 'config.yaml'),
+  ];
   const options = { env: { ...env, EXTENSIONS_GALLERY: '{}' } };
-  for (const file of extensions) await promisify(execFile)(program, [...entry, ...folders, '--force', '--install-extension', file], options);
+  for (const file of extensions)
+    await promisify(execFile)(program, [...entry, ...folders, '--force', '--install-extension', file], options);
 
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-proxy', '--ignore-last-opened'];
-  const server = spawn(program, [...entry, ...folders, ...quiet, '--bind-addr', '127.0.0.1:0', ...flags], { ...options, detached: true });
+  const server = spawn(program, [...entry, ...folders, ...quiet, '--bind-addr', '127.0.0.1:0', ...flags], {
+    ...options,
+    detached: true,
+  });
   const end = () => {
     try {
       process.kill(-server.pid, 'SIGKILL');
@@ -42,7 +53,7 @@ export async function startCodeServer([program, ...entry], { dataDir, env, exten
   let log = '';
   const address = await new Promise((resolve, reject) => {
     const read = (chunk) => {
-      const listening = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(log += chunk);
+      const listening = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec((log += chunk));
       if (listening) resolve(listening[1]);
     };
     server.stdout.on('data', read);

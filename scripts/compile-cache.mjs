@@ -6,7 +6,16 @@ import { makeSandbox } from '../test/support/sandbox.mjs';
 const FILES = {
   'home/.claude.json': {},
   'project/.claude/settings.json': {
-    hooks: { SubagentStop: [{ hooks: ['bash "$CLAUDE_PROJECT_DIR"/a.sh', 'python3 a.py', 'node a.js'].map((command) => ({ type: 'command', command })) }] },
+    hooks: {
+      SubagentStop: [
+        {
+          hooks: ['bash "$CLAUDE_PROJECT_DIR"/a.sh', 'python3 a.py', 'node a.js'].map((command) => ({
+            type: 'command',
+            command,
+          })),
+        },
+      ],
+    },
   },
   'project/a.sh': `set -e
 input=$(cat)
@@ -35,7 +44,16 @@ main().catch(() => process.exit(0));`,
 
 export function fillCompileCache(outdir) {
   const sandbox = makeSandbox({ files: FILES });
-  const args = ['--require', path.join(import.meta.dirname, 'keep-bytecode.cjs'), path.resolve(outdir, 'cli.js'), 'check', '--fail-on', 'error', '--claude-version', '2.1.358'];
+  const args = [
+    '--require',
+    path.join(import.meta.dirname, 'keep-bytecode.cjs'),
+    path.resolve(outdir, 'cli.js'),
+    'check',
+    '--fail-on',
+    'error',
+    '--claude-version',
+    '2.1.358',
+  ];
   execFileSync(process.execPath, args, { cwd: sandbox.project, env: sandbox.env });
   sandbox.remove();
 }

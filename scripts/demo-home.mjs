@@ -21,9 +21,7 @@ export function makeDemoHome() {
         cachedGrowthBookFeatures: { tengu_chomp_inflection: true },
       },
       'home/.claude/settings.json': { promptSuggestionEnabled: true },
-      'project/.claude/settings.json': {
-        hooks: { SubagentStop: [{ hooks: [{ type: 'command', command: HOOK }] }] },
-      },
+      'project/.claude/settings.json': { hooks: { SubagentStop: [{ hooks: [{ type: 'command', command: HOOK }] }] } },
       'project/.claude/hooks/checklist.sh': SCRIPT,
     },
   });

@@ -3,4 +3,5 @@ import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 
 const savedAt = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-if (savedAt('node_modules/.package-lock.json') < savedAt('package-lock.json')) execSync('npm ci --no-audit --no-fund', { stdio: 'inherit' });
+if (savedAt('node_modules/.package-lock.json') < savedAt('package-lock.json'))
+  execSync('npm ci --no-audit --no-fund', { stdio: 'inherit' });

@@ -5,6 +5,7 @@ const vm = require('node:vm');
 vm.Script = class extends vm.Script {
   constructor(source, options) {
     super(source, options);
-    if (options?.filename?.endsWith('.js')) process.on('exit', () => fs.writeFileSync(`${options.filename}.cache`, this.createCachedData()));
+    if (options?.filename?.endsWith('.js'))
+      process.on('exit', () => fs.writeFileSync(`${options.filename}.cache`, this.createCachedData()));
   }
 };

@@ -11,11 +11,16 @@ export const OLDEST_EDITOR = '4.99.4';
 export function onPath(...names) {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
   const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  return names.flatMap((name) => folders.flatMap((folder) => endings.map((ending) => path.join(folder, name + ending)))).find(fs.existsSync);
+  return names
+    .flatMap((name) => folders.flatMap((folder) => endings.map((ending) => path.join(folder, name + ending))))
+    .find(fs.existsSync);
 }
 
 export function buildPackage() {
-  execFileSync(process.execPath, [path.join(checkout, 'scripts/package.mjs')], { cwd: checkout, stdio: ['ignore', 'ignore', 'inherit'] });
+  execFileSync(process.execPath, [path.join(checkout, 'scripts/package.mjs')], {
+    cwd: checkout,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
 }
 
 /** A Debian package's program. It is installed when we are root and apt is there. */
@@ -50,7 +55,9 @@ export function codeServer(version = NEWEST_EDITOR) {
     if (!onPath('micromamba')) return undefined;
     console.log(`Installing code-server ${version}`);
     fs.rmSync(prefix, { recursive: true, force: true });
-    execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', `code-server=${version}`], { stdio: ['ignore', 'ignore', 'inherit'] });
+    execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', `code-server=${version}`], {
+      stdio: ['ignore', 'ignore', 'inherit'],
+    });
     fs.writeFileSync(done, '');
   }
   return inPrefix(prefix);

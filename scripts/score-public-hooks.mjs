@@ -18,23 +18,49 @@ const continues = (verdict) => verdict === 'always' || verdict === 'sometimes';
 
 function check({ repo, commit, config, root, group, index }) {
   const folder = path.resolve(checkouts, repo.replace('/', '+'), commit);
-  const args = [path.resolve(cli), 'check', path.join(folder, config), '--root', path.join(folder, root), '--claude-version', '2.1.291', '--json'];
+  const args = [
+    path.resolve(cli),
+    'check',
+    path.join(folder, config),
+    '--root',
+    path.join(folder, root),
+    '--claude-version',
+    '2.1.291',
+    '--json',
+  ];
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: sandbox.project, env: sandbox.env, encoding: 'utf8' });
   if (!stdout) throw new Error(`check failed on ${repo}: ${stderr}`);
   return JSON.parse(stdout).hooks.find((hook) => hook.group === group && hook.index === index) ?? { continues: 'unknown' };
 }
 
-const rows = fs.readFileSync(labelsFile, 'utf8').trim().split('\n').map((line) => JSON.parse(line)).map((label) => ({ label, got: check(label) }));
+const rows = fs
+  .readFileSync(labelsFile, 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line))
+  .map((label) => ({ label, got: check(label) }));
 
 for (const { label, got } of rows) {
   const fields = continues(label.continues) ? ['continues', 'guarded', 'reachesSuggestion'] : ['continues'];
-  const wrong = fields.filter((name) => got[name] !== label[name]).map((name) => `${name} is ${got[name]}, labelled ${label[name]}`);
-  if (wrong.length > 0) console.log(`${label.repo}@${label.commit.slice(0, 7)} ${label.group}.${label.index}: ${wrong.join('; ')}`);
+  const wrong = fields
+    .filter((name) => got[name] !== label[name])
+    .map((name) => `${name} is ${got[name]}, labelled ${label[name]}`);
+  if (wrong.length > 0)
+    console.log(`${label.repo}@${label.commit.slice(0, 7)} ${label.group}.${label.index}: ${wrong.join('; ')}`);
 }
 
 const report = (title, among, holds) => console.log(`${title}: ${among.filter(holds).length} of ${among.length}`);
 const continuing = rows.filter(({ label }) => continues(label.continues));
 report('Continuing handlers found', continuing, ({ got }) => continues(got.continues));
-report('Harmless handlers accused', rows.filter(({ label }) => label.continues === 'never'), ({ got }) => continues(got.continues));
-report('Known labels left unknown', rows.filter(({ label }) => label.continues !== 'unknown'), ({ got }) => got.continues === 'unknown');
-for (const name of ['continues', 'guarded', 'reachesSuggestion']) report(`${name} as labelled`, continuing, ({ label, got }) => got[name] === label[name]);
+report(
+  'Harmless handlers accused',
+  rows.filter(({ label }) => label.continues === 'never'),
+  ({ got }) => continues(got.continues),
+);
+report(
+  'Known labels left unknown',
+  rows.filter(({ label }) => label.continues !== 'unknown'),
+  ({ got }) => got.continues === 'unknown',
+);
+for (const name of ['continues', 'guarded', 'reachesSuggestion'])
+  report(`${name} as labelled`, continuing, ({ label, got }) => got[name] === label[name]);

@@ -7,7 +7,10 @@ import { buildPackage, checkout } from './programs.mjs';
 
 const folder = process.argv[2] ?? path.join(checkout, 'media');
 const [WIDTH, HEIGHT] = [1000, 640];
-const THEMES = [['dark', 'Default Dark Modern'], ['light', 'Default Light Modern']];
+const THEMES = [
+  ['dark', 'Default Dark Modern'],
+  ['light', 'Default Light Modern'],
+];
 const SETTINGS = {
   'suggestionLens.claudeVersion': '2.1.291',
   'editor.minimap.enabled': false,
@@ -18,7 +21,10 @@ const SETTINGS = {
 
 buildPackage();
 for (const [name, theme] of process.argv[2] ? THEMES : THEMES.slice(0, 1)) {
-  const editor = await openEditor(makeDemoHome(), { settings: { ...SETTINGS, 'workbench.colorTheme': theme }, viewport: { width: WIDTH, height: HEIGHT } });
+  const editor = await openEditor(makeDemoHome(), {
+    settings: { ...SETTINGS, 'workbench.colorTheme': theme },
+    viewport: { width: WIDTH, height: HEIGHT },
+  });
   const { page } = editor;
   const shoot = async (subject, clip) => {
     await pause(900);

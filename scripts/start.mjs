@@ -14,10 +14,14 @@ const dataDir = demo?.at('editor') ?? path.join(checkout, '.cache/editor');
 const desktop = onPath('code');
 
 if (desktop) {
-  const env = demo ? { ...demo.env, ...Object.fromEntries(DESKTOP_VARIABLES.map((name) => [name, process.env[name]])) } : process.env;
+  const env = demo
+    ? { ...demo.env, ...Object.fromEntries(DESKTOP_VARIABLES.map((name) => [name, process.env[name]])) }
+    : process.env;
   if (demo) writeUserSettings(dataDir, {});
   // The demo's folder is deleted when this script ends, so it waits for the window.
-  const apart = demo ? ['--user-data-dir', dataDir, '--extensions-dir', path.join(dataDir, 'extensions'), '--disable-workspace-trust', '--wait'] : [];
+  const apart = demo
+    ? ['--user-data-dir', dataDir, '--extensions-dir', path.join(dataDir, 'extensions'), '--disable-workspace-trust', '--wait']
+    : [];
   const args = ['--new-window', `--extensionDevelopmentPath=${checkout}`, ...apart, folder];
   const shell = process.platform === 'win32';
   const quote = (word) => (shell ? `"${word}"` : word);
@@ -30,7 +34,12 @@ if (desktop) {
   }
   const password = randomBytes(12).toString('hex');
   const flags = ['--auth', 'password', ...(demo ? ['--disable-workspace-trust'] : [])];
-  const { address } = await startCodeServer(command, { dataDir, env: { ...demo?.env ?? process.env, PASSWORD: password }, extensions: [vsix], flags });
+  const { address } = await startCodeServer(command, {
+    dataDir,
+    env: { ...(demo?.env ?? process.env), PASSWORD: password },
+    extensions: [vsix],
+    flags,
+  });
   console.log(`Open http://${address}/?folder=${encodeURIComponent(folder)}\nPassword: ${password}\nPress Ctrl+C to stop.`);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
 }

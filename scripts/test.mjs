@@ -16,7 +16,9 @@ const notRun = [];
 async function tallied(name, run) {
   console.log(`\n== ${name}`);
   const tally = path.join(scratch, String(runs.length));
-  const failed = await Promise.resolve(tally).then(run).catch((error) => console.error(error) ?? true);
+  const failed = await Promise.resolve(tally)
+    .then(run)
+    .catch((error) => console.error(error) ?? true);
   const counts = fs.existsSync(tally) ? JSON.parse(fs.readFileSync(tally, 'utf8')) : { passed: 0, skipped: 0, failures: [] };
   if (counts.failures.length === 0 && (failed || counts.passed === 0)) counts.failures.push('It did not run to its end.');
   runs.push({ name, ...counts });
@@ -24,7 +26,15 @@ async function tallied(name, run) {
 
 function mocha(suite, timeout) {
   return tallied(suite, (tally) => {
-    const args = ['node_modules/mocha/bin/mocha.js', '--exit', '--timeout', timeout, '--reporter', './test/support/reporter.cjs', `test/${suite}/**/*.test.mjs`];
+    const args = [
+      'node_modules/mocha/bin/mocha.js',
+      '--exit',
+      '--timeout',
+      timeout,
+      '--reporter',
+      './test/support/reporter.cjs',
+      `test/${suite}/**/*.test.mjs`,
+    ];
     const env = { ...process.env, TEST_TALLY: tally, CLAUDE_VERSIONS: words.filter(isVersion).join() };
     return spawnSync(process.execPath, args, { cwd: checkout, env, stdio: 'inherit' }).status !== 0;
   });
@@ -37,7 +47,12 @@ function canRun(suite, needs) {
 }
 
 // The tests run fixture hooks that are written in these.
-const hookTools = () => ({ jq: systemProgram('jq'), python3: systemProgram('python3'), git: systemProgram('git'), ps: onPath('ps') ?? (systemProgram('procps'), onPath('ps')) });
+const hookTools = () => ({
+  jq: systemProgram('jq'),
+  python3: systemProgram('python3'),
+  git: systemProgram('git'),
+  ps: onPath('ps') ?? (systemProgram('procps'), onPath('ps')),
+});
 const editor = () => ({ 'code-server (or micromamba)': codeServer(), chromium: chromium() });
 
 const suites = {
@@ -47,10 +62,14 @@ const suites = {
     if (!canRun('host', editor())) return undefined;
     await tallied('host', (tally) => runInCodeServer(codeServer(), tally));
     const oldest = codeServer(OLDEST_EDITOR);
-    return canRun('host on VS Code 1.99', { micromamba: oldest }) && tallied('host, VS Code 1.99', (tally) => runInCodeServer(oldest, tally));
+    return (
+      canRun('host on VS Code 1.99', { micromamba: oldest }) &&
+      tallied('host, VS Code 1.99', (tally) => runInCodeServer(oldest, tally))
+    );
   },
   browser: () => canRun('browser', editor()) && mocha('browser', '180000'),
-  conformance: () => canRun('conformance', { ...hookTools(), ...editor(), tmux: systemProgram('tmux') }) && mocha('conformance', '300000'),
+  conformance: () =>
+    canRun('conformance', { ...hookTools(), ...editor(), tmux: systemProgram('tmux') }) && mocha('conformance', '300000'),
 };
 
 const unknown = words.find((word) => !isVersion(word) && !Object.hasOwn(suites, word));

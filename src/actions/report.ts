@@ -14,7 +14,11 @@ export interface Subject {
 }
 
 /** Markdown for a bug report. It is built from messages alone, which quote no command, prompt or variable. */
-export function report({ surroundings, snapshot, verdict, version }: Subject, { scope, cost, findings }: CheckResult, about: string): string {
+export function report(
+  { surroundings, snapshot, verdict, version }: Subject,
+  { scope, cost, findings }: CheckResult,
+  about: string,
+): string {
   const { home, folder, shell } = surroundings;
   const body = [
     headline(verdict),
@@ -25,10 +29,17 @@ export function report({ surroundings, snapshot, verdict, version }: Subject, { 
     '',
     scope,
     cost,
-    ...findings.filter(({ inEffect }) => inEffect).flatMap(({ severity, rule, at, message, trail = [] }) => {
-      const guilty = trail.at(-1)?.at;
-      return ['', `${severity} ${rule} at ${at.file}:${at.line}`, message, ...(guilty ? [`See ${guilty.file}:${guilty.line}`] : [])];
-    }),
+    ...findings
+      .filter(({ inEffect }) => inEffect)
+      .flatMap(({ severity, rule, at, message, trail = [] }) => {
+        const guilty = trail.at(-1)?.at;
+        return [
+          '',
+          `${severity} ${rule} at ${at.file}:${at.line}`,
+          message,
+          ...(guilty ? [`See ${guilty.file}:${guilty.line}`] : []),
+        ];
+      }),
   ].join('\n');
   const names = [path.basename(home), shell.USER, shell.USERNAME].filter((name): name is string => Boolean(name));
   const anonymous = names.reduce(

@@ -33,7 +33,10 @@ function look({ surroundings, stateFile }: Context): Snapshot {
 }
 
 function refusePolicy(reading: Reading): never {
-  throw new Refusal(`${describe(reading)} (${reading.file}), which your settings cannot override. Nothing was changed.`, reading.at);
+  throw new Refusal(
+    `${describe(reading)} (${reading.file}), which your settings cannot override. Nothing was changed.`,
+    reading.at,
+  );
 }
 
 /** What "Stop now" set in the files that count for this folder. */
@@ -49,7 +52,11 @@ async function clearStops(context: Context): Promise<boolean> {
 }
 
 /** What else the user must know after asking for suggestions to be `wanted`, by the setting or by the variable. */
-function aftermath(context: Context, wanted: boolean | undefined, by: string): { overriddenBy?: Reading; caveat: string; forced?: boolean } {
+function aftermath(
+  context: Context,
+  wanted: boolean | undefined,
+  by: string,
+): { overriddenBy?: Reading; caveat: string; forced?: boolean } {
   const snapshot = look(context);
   const verdict = verdictOf(snapshot, Date.now());
   const { forced, override } = verdict.switches;
@@ -71,15 +78,18 @@ export async function toggle(context: Context): Promise<Outcome & { file: string
   const wanted = !enabled;
   if (wanted) for (const stop of stops(context)) context.beforeWrite?.(stop.file);
   const change = await writeSetting(context, file, [SETTING], wanted);
-  const cleared = wanted && await clearStops(context);
+  const cleared = wanted && (await clearStops(context));
   const after = aftermath(context, wanted, SETTING);
   const reach = setting && setting.origin !== 'user' ? ' for this project only' : '';
-  const running = wanted ? 'Running conversations need a restart.' : 'Running conversations keep requesting them until you restart them.';
+  const running = wanted
+    ? 'Running conversations need a restart.'
+    : 'Running conversations keep requesting them until you restart them.';
   const unstopped = cleared ? ', and the variable that stopped them is removed' : '';
   return {
     file,
-    message: `Prompt suggestions are turned ${wanted ? 'on' : 'off'}${reach} in ${file}${unstopped}.${after.caveat}`
-      + (after.forced === undefined ? ` ${running}` : ''),
+    message:
+      `Prompt suggestions are turned ${wanted ? 'on' : 'off'}${reach} in ${file}${unstopped}.${after.caveat}` +
+      (after.forced === undefined ? ` ${running}` : ''),
     overriddenBy: after.overriddenBy,
     canStopNow: !wanted && after.forced === undefined,
     async undo() {
@@ -96,7 +106,12 @@ const REACH = {
   undefined: 'Running conversations keep the old value until you restart them.',
 };
 
-export async function setOverride(context: Context, file: string, value: boolean | undefined, purpose: Addition['purpose'] = 'override'): Promise<Outcome> {
+export async function setOverride(
+  context: Context,
+  file: string,
+  value: boolean | undefined,
+  purpose: Addition['purpose'] = 'override',
+): Promise<Outcome> {
   const { home } = context.surroundings;
   const { override } = switchesOf(look(context).readings);
   if (override?.origin === 'managed' && value !== undefined) refusePolicy(override);
@@ -110,12 +125,20 @@ export async function setOverride(context: Context, file: string, value: boolean
     await forgetAddition(home, change);
   } else {
     // Removal goes back to before our first change. "Stop now" goes back one step only.
-    await noteOrReverse(home, { ...(earlier && purpose === 'override' ? earlier : change), value: change.value, purpose }, change);
+    await noteOrReverse(
+      home,
+      { ...(earlier && purpose === 'override' ? earlier : change), value: change.value, purpose },
+      change,
+    );
   }
 
   const { caveat, overriddenBy } = aftermath(context, value, OVERRIDE);
   const untouched = value === undefined && change.replaced === undefined;
-  const done = untouched ? `was not set in ${file}` : value === undefined ? `is removed from ${file}` : `is now ${value} in ${file}`;
+  const done = untouched
+    ? `was not set in ${file}`
+    : value === undefined
+      ? `is removed from ${file}`
+      : `is now ${value} in ${file}`;
   const reach = overriddenBy || untouched ? '' : ` ${REACH[`${value}`]}`;
   return {
     message: `${OVERRIDE} ${done}.${caveat}${reach}`,

@@ -26,7 +26,12 @@ export function personalFile(surroundings: Surroundings, deciding: { origin: str
 }
 
 /** Sets a key in a file that Claude Code obeys. A write to one that it skips would only seem to work. */
-export async function writeSetting({ surroundings, beforeWrite }: Writing, file: string, path: Change['path'], value: unknown): Promise<Change> {
+export async function writeSetting(
+  { surroundings, beforeWrite }: Writing,
+  file: string,
+  path: Change['path'],
+  value: unknown,
+): Promise<Change> {
   beforeWrite?.(file);
   const { problem } = readSettingsFile(new Disk(), file, 'user') ?? {};
   if (problem) {

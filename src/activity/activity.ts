@@ -83,7 +83,10 @@ export interface Findings extends Pick<Report, 'debugLog' | 'conversations' | 's
 
 function culpritsIn({ suggestions, subagents }: Findings): [LoggedHook, Culprit][] {
   const culprits = new Map<string, [LoggedHook, Culprit]>();
-  for (const [runs, total] of [[suggestions, 'suggestionRepeats'], [subagents, 'subagentRepeats']] as const) {
+  for (const [runs, total] of [
+    [suggestions, 'suggestionRepeats'],
+    [subagents, 'subagentRepeats'],
+  ] as const) {
     for (const { hooks, repeats } of runs) {
       for (const hook of hooks) {
         const key = hook.command ?? hookName(hook);
@@ -101,8 +104,13 @@ export function activityOf(findings: Findings, version: string | undefined, watc
   const turns = conversations.flatMap((conversation) => conversation.turns);
   const path = pathOf(turns);
   const culprits = culpritsIn(findings);
-  const runOf = ({ at, requests, repeats, hooks, tokens }: Findings['subagents' | 'suggestions'][number]): Suggestion =>
-    ({ at, requests, repeats, hooks: namesOf(hooks), ...tokens });
+  const runOf = ({ at, requests, repeats, hooks, tokens }: Findings['subagents' | 'suggestions'][number]): Suggestion => ({
+    at,
+    requests,
+    repeats,
+    hooks: namesOf(hooks),
+    ...tokens,
+  });
   return {
     debugLog,
     version,

@@ -24,12 +24,16 @@ function sentenceOn({ reason, requests, repeats }: Turn): string {
   return repeats ? `${reason} A hook made it take ${writtenWith(requests, 'request')}.` : reason;
 }
 
-async function withTokens(reading: Reading, subagents: LoggedSubagent[], parents: TranscriptFile[]): Promise<Findings['subagents']> {
+async function withTokens(
+  reading: Reading,
+  subagents: LoggedSubagent[],
+  parents: TranscriptFile[],
+): Promise<Findings['subagents']> {
   const result: Findings['subagents'] = subagents.slice(0, -SUBAGENTS_WITH_TOKENS);
   for (const subagent of subagents.slice(-SUBAGENTS_WITH_TOKENS)) {
     const file = parents.map((parent) => subagentTranscriptOf(parent.file, subagent.agentId)).find((each) => statOf(each));
     const tail = file === undefined ? undefined : reading.tail(file, followSubagent);
-    result.push({ ...subagent, tokens: tail && await reading.catchUp(tail) ? tail.sink.tokens : undefined });
+    result.push({ ...subagent, tokens: tail && (await reading.catchUp(tail)) ? tail.sink.tokens : undefined });
   }
   return result;
 }
@@ -46,7 +50,7 @@ export class ActivityReader {
       if (workspace.running.length === 0 && !request.recording) return reading.watched;
       const recorded = await this.recorded(request, reading);
       const [latest] = workspace.running.length > 0 ? await workspace.read(workspace.runningFiles().slice(0, 1)) : [];
-      const streak = latest && await workspace.streak(latest, recorded);
+      const streak = latest && (await workspace.streak(latest, recorded));
       const turns = latest ? workspace.timeline(latest, recorded) : [];
       // While Claude works, the turn before is the last that has an outcome.
       const lastTurn = turns.findLast(({ contextTokens }) => contextTokens !== undefined);
@@ -58,9 +62,10 @@ export class ActivityReader {
   read(request: ActivityRequest, onProgress: (fraction: number) => void): Promise<Activity> {
     return this.inTurn(async (reading) => {
       const workspace = new Workspace(request, reading);
-      const findings = request.debugLog === undefined
-        ? await this.readConversations(request, workspace, reading, onProgress)
-        : await readDebugLog(path.resolve(request.folder, request.debugLog), workspace, reading, onProgress);
+      const findings =
+        request.debugLog === undefined
+          ? await this.readConversations(request, workspace, reading, onProgress)
+          : await readDebugLog(path.resolve(request.folder, request.debugLog), workspace, reading, onProgress);
       return activityOf(findings, request.version, reading.watched);
     });
   }
@@ -79,7 +84,10 @@ export class ActivityReader {
   }
 
   private async readConversations(
-    request: ActivityRequest, workspace: Workspace, reading: Reading, onProgress: (fraction: number) => void,
+    request: ActivityRequest,
+    workspace: Workspace,
+    reading: Reading,
+    onProgress: (fraction: number) => void,
   ): Promise<Findings> {
     const recorded = await this.recorded(request, reading);
     const all = await workspace.read(await workspace.recentFiles(), onProgress);
@@ -117,18 +125,29 @@ export class ActivityReader {
 }
 
 async function readDebugLog(
-  file: string, workspace: Workspace, reading: Reading, onProgress: (fraction: number) => void,
+  file: string,
+  workspace: Workspace,
+  reading: Reading,
+  onProgress: (fraction: number) => void,
 ): Promise<Findings> {
   const tail = reading.tail(file, followDebugLog);
   const read = await reading.catchUpAll([tail], onProgress);
   if (!read.has(tail)) throw new Refusal(`${reading.unreadable.get(file) ?? `${file} does not exist`}.`);
   const log = tail.sink;
   if (log.entries === 0) {
-    const cause = tail.damaged === 0 ? 'it is empty' : 'read as UTF-8, no line of it begins with a time and a level such as [DEBUG]';
+    const cause =
+      tail.damaged === 0 ? 'it is empty' : 'read as UTF-8, no line of it begins with a time and a level such as [DEBUG]';
     throw new Refusal(`${file} is not a Claude Code debug log: ${cause}. Make one with claude --debug.`);
   }
   const turns = timelineOfLog(log);
-  const conversation: Conversation = { id: file, title: path.basename(file), running: false, sources: ['debug log'], turns, earlierTurns: 0 };
+  const conversation: Conversation = {
+    id: file,
+    title: path.basename(file),
+    running: false,
+    sources: ['debug log'],
+    turns,
+    earlierTurns: 0,
+  };
   return {
     debugLog: file,
     conversations: turns.length > 0 ? [conversation] : [],

@@ -20,7 +20,7 @@ export class Reading {
   /** The tail that is already following this file for this purpose, or a new one. */
   tail<Sink extends LineSink>(file: string, follow: (file: string) => Tail<Sink>): Tail<Sink> {
     const [fresh, known] = [follow(file), this.tails.get(file)];
-    const tail = known?.sink.constructor === fresh.sink.constructor ? known as Tail<Sink> : fresh;
+    const tail = known?.sink.constructor === fresh.sink.constructor ? (known as Tail<Sink>) : fresh;
     this.tails.delete(file);
     this.tails.set(file, tail);
     if (this.tails.size > MAX_TAILS) this.tails.delete(this.tails.keys().next().value!);
@@ -33,7 +33,10 @@ export class Reading {
     if (!stats) return false;
     // Opening a FIFO would wait for ever.
     if (!stats.isFile()) return this.fail(tail.file, 'is not a regular file');
-    return tail.readOn(options).then(() => true, (error) => this.fail(tail.file, `cannot be read (${errorCode(error)})`));
+    return tail.readOn(options).then(
+      () => true,
+      (error) => this.fail(tail.file, `cannot be read (${errorCode(error)})`),
+    );
   }
 
   /** Watches the files, reads what is new in them, and gives those that could be read. */
@@ -42,7 +45,7 @@ export class Reading {
     let [done, told] = [0, 0];
     const onBytes = (count: number): void => {
       done += count;
-      const percent = Math.min(100, Math.floor(100 * done / total));
+      const percent = Math.min(100, Math.floor((100 * done) / total));
       if (percent > told) onProgress?.((told = percent) / 100);
     };
     const read = new Set<Tail<LineSink>>();

@@ -12,7 +12,12 @@ export class Recorded {
   private readonly bySession = new Map<string, Reply[]>();
   private readonly since: number;
 
-  private constructor(private readonly reading: Reading, private readonly store: ReplyStore, replies: Reply[], isOn: boolean) {
+  private constructor(
+    private readonly reading: Reading,
+    private readonly store: ReplyStore,
+    replies: Reply[],
+    isOn: boolean,
+  ) {
     for (const reply of replies) {
       if (!this.bySession.get(reply.sessionId)?.push(reply)) this.bySession.set(reply.sessionId, [reply]);
     }

@@ -12,7 +12,7 @@ export const START_MARK = 'started';
 
 // Each run appends to a file of its own: no two replies can interleave, and one can be deleted while others arrive.
 // When the folder is gone, the second cat takes the input and the hook ends quietly.
-const BEFORE_FOLDER = 'umask 077; cat 2>/dev/null >> \'';
+const BEFORE_FOLDER = "umask 077; cat 2>/dev/null >> '";
 const AFTER_FOLDER = '\'/"$(date +%s)-$$.json" || cat >/dev/null';
 const FOLDER_NAME = 'suggestion-lens-recording';
 
@@ -20,7 +20,9 @@ export const recordingFolder = (configDir: string): string => path.join(configDi
 
 export function recordingGroup(configDir: string, agentSetting: string | undefined): RecordingGroup {
   // The quotes after a dollar sign keep Claude Code from finding one of its placeholders in the path.
-  const quoted = recordingFolder(configDir).replaceAll('\'', '\'\\\'\'').replaceAll('$', () => '$\'\'');
+  const quoted = recordingFolder(configDir)
+    .replaceAll("'", "'\\''")
+    .replaceAll('$', () => "$''");
   return {
     // A suggestion has an empty agent type, or the name in the `agent` setting.
     matcher: agentSetting ? `^(${agentSetting.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})?$` : '^$',
@@ -31,7 +33,10 @@ export function recordingGroup(configDir: string, agentSetting: string | undefin
 export function isRecordingCommand(command: string): boolean {
   if (!command.startsWith(BEFORE_FOLDER) || !command.endsWith(FOLDER_NAME + AFTER_FOLDER)) return false;
   // Any other quote would end the path, and what follows it could be any command.
-  return !command.slice(BEFORE_FOLDER.length, -AFTER_FOLDER.length).replace(/'\\''|\$''/g, '').includes('\'');
+  return !command
+    .slice(BEFORE_FOLDER.length, -AFTER_FOLDER.length)
+    .replace(/'\\''|\$''/g, '')
+    .includes("'");
 }
 
 export function prepareRecording(configDir: string): void {

@@ -20,7 +20,10 @@ export function stepLoss({ name, ended }: Step, { totals: { wasted } }: Report):
 }
 
 export function culpritCost({ suggestionRepeats, subagentRepeats }: Culprit): string {
-  const parts = [[suggestionRepeats, 'suggestions'], [subagentRepeats, 'subagents']] as const;
+  const parts = [
+    [suggestionRepeats, 'suggestions'],
+    [subagentRepeats, 'subagents'],
+  ] as const;
   const costs = parts.filter(([repeats]) => repeats > 0).map(([repeats, runs]) => `${plural(repeats, 'request')} to ${runs}`);
   return `added ${costs.join(' and ')}`;
 }
@@ -30,7 +33,9 @@ export function hookNote({ repeats, hooks, hookCalls }: Pick<Turn, 'repeats' | '
   return [
     repeats ? `Repeated ${plural(repeats, 'time')} by ${hooks.join(' and ') || 'a hook'}.` : '',
     hookCalls ? `Prompt or agent hooks made ${plural(hookCalls, 'model call')} more.` : '',
-  ].join(' ').trim();
+  ]
+    .join(' ')
+    .trim();
 }
 
 export function subagentTokens({ inputTokens, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 }: Subagent): string {
@@ -38,10 +43,15 @@ export function subagentTokens({ inputTokens, outputTokens = 0, cacheReadTokens 
   return writtenWith({ value: inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens, counted: true }, 'token', rounded);
 }
 
-export function footnotes({ totals: { requests, tokens, shown }, skipped: { damagedLines, unknownLines, unreadableFiles } }: Report): string[] {
+export function footnotes({
+  totals: { requests, tokens, shown },
+  skipped: { damagedLines, unknownLines, unreadableFiles },
+}: Report): string[] {
   return [
     ...(requests.counted && tokens.counted && shown.counted ? [] : ['~ marks an estimate.']),
-    ...(requests.counted ? [] : ['An eligible turn with no other trace is taken as one request and one suggestion shown. Hooks can add more.']),
+    ...(requests.counted
+      ? []
+      : ['An eligible turn with no other trace is taken as one request and one suggestion shown. Hooks can add more.']),
     ...(damagedLines > 0 ? [`Skipped ${plural(damagedLines, 'line')} as cut off, too long or in another format.`] : []),
     ...(unknownLines > 0 ? [`Skipped ${plural(unknownLines, 'line')} of a kind that this version does not know.`] : []),
     ...unreadableFiles.map((problem) => `${problem}.`),

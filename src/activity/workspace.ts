@@ -25,7 +25,10 @@ export class Workspace {
   private readonly folder: string;
   private listed?: TranscriptFile[];
 
-  constructor(private readonly request: ActivityRequest, private readonly reading: Reading) {
+  constructor(
+    private readonly request: ActivityRequest,
+    private readonly reading: Reading,
+  ) {
     this.folder = realFolder(request.folder);
     this.running = request.running.filter(({ cwd }) => isWithin(this.folder, cwd));
   }
@@ -48,7 +51,7 @@ export class Workspace {
   async recentFiles(): Promise<TranscriptFile[]> {
     const recent: TranscriptFile[] = [];
     for (const file of this.files) {
-      if (this.sessionOf(file) || (recent.length < RECENT_CONVERSATIONS && await this.belongsHere(file))) recent.push(file);
+      if (this.sessionOf(file) || (recent.length < RECENT_CONVERSATIONS && (await this.belongsHere(file)))) recent.push(file);
     }
     return recent;
   }
@@ -59,13 +62,18 @@ export class Workspace {
       transcript: this.reading.tail(file.file, followTranscript),
       log: this.reading.tail(debugLogOf(this.request.configDir, file.sessionId), followDebugLog),
     }));
-    const read = await this.reading.catchUpAll(followed.flatMap(({ transcript, log }) => [transcript, log]), onProgress);
-    return followed.filter(({ transcript }) => read.has(transcript)).map(({ file, transcript, log }) => ({
-      ...file,
-      transcript: transcript.sink,
-      log: read.has(log) ? log.sink : undefined,
-      damagedLines: transcript.damaged + log.damaged,
-    }));
+    const read = await this.reading.catchUpAll(
+      followed.flatMap(({ transcript, log }) => [transcript, log]),
+      onProgress,
+    );
+    return followed
+      .filter(({ transcript }) => read.has(transcript))
+      .map(({ file, transcript, log }) => ({
+        ...file,
+        transcript: transcript.sink,
+        log: read.has(log) ? log.sink : undefined,
+        damagedLines: transcript.damaged + log.damaged,
+      }));
   }
 
   /** `next` is the input that followed the last turn in another transcript. */
@@ -89,7 +97,11 @@ export class Workspace {
     const seen = new Set<string>();
     for (let first = traced; ;) {
       seen.add(first.file);
-      const { clearedAt = 0, droppedTurns, turns: [opening] } = first.transcript;
+      const {
+        clearedAt = 0,
+        droppedTurns,
+        turns: [opening],
+      } = first.transcript;
       const own = turns.filter(({ at }) => at >= session.startedAt);
       const continues = clearedAt >= session.startedAt && droppedTurns === 0 && !own.some(({ streak }) => streak === 'resets');
       const candidates = continues ? this.closedBy(first, clearedAt).filter(({ file }) => !seen.has(file)) : [];
@@ -103,7 +115,9 @@ export class Workspace {
   private closedBy({ file }: TranscriptFile, clearedAt: number): TranscriptFile[] {
     const distance = ({ changedAt }: TranscriptFile): number => Math.abs(changedAt - clearedAt);
     return this.files
-      .filter((other) => path.dirname(other.file) === path.dirname(file) && !this.sessionOf(other) && distance(other) < CLEAR_SLACK_MS)
+      .filter(
+        (other) => path.dirname(other.file) === path.dirname(file) && !this.sessionOf(other) && distance(other) < CLEAR_SLACK_MS,
+      )
       .sort((one, other) => distance(one) - distance(other));
   }
 

@@ -28,7 +28,8 @@ const edited = (document: JsonDocument, edit: TextEdit): JsonDocument =>
 function refuseShape(document: JsonDocument, path: JSONPath): never {
   const present = path.slice(0, depthPresent(document, path));
   const { line } = document.rangeAt(present);
-  const reason = present.length > 0 ? `has a value of the wrong type at "${present.join('.')}" on line ${line}` : 'is nested too deeply';
+  const reason =
+    present.length > 0 ? `has a value of the wrong type at "${present.join('.')}" on line ${line}` : 'is nested too deeply';
   throw new Refusal(`${document.file} ${reason}. Nothing was changed.`, { file: document.file, line });
 }
 
@@ -39,7 +40,12 @@ function withoutKey(document: JsonDocument, path: JSONPath): JsonDocument {
   return typeof path.at(-1) === 'number' ? rest : withoutKey(rest, path);
 }
 
-export function planChange(existing: JsonDocument | undefined, file: string, path: JSONPath, value: unknown): [string | undefined, Change] {
+export function planChange(
+  existing: JsonDocument | undefined,
+  file: string,
+  path: JSONPath,
+  value: unknown,
+): [string | undefined, Change] {
   const document = existing ?? new JsonDocument(file, '');
   const change = { file, path, value, depth: depthPresent(document, path) };
   if (value === undefined) {
@@ -69,7 +75,8 @@ export function planReversal(current: JsonDocument, change: Change): string | un
     return replaced === undefined ? current.text : planChange(current, change.file, path, JSON.parse(replaced))[0];
   }
 
-  const isEmpty = (document: JsonDocument, steps: number): boolean => document.nodeAt(path.slice(0, steps))?.children?.length === 0;
+  const isEmpty = (document: JsonDocument, steps: number): boolean =>
+    document.nodeAt(path.slice(0, steps))?.children?.length === 0;
   let document = current;
   for (let steps = path.length; steps > depth && (steps === path.length || isEmpty(document, steps)); steps--) {
     document = withoutKey(document, path.slice(0, steps));

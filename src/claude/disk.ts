@@ -29,7 +29,11 @@ export function errorCode(error: unknown): string {
 
 type Read = (file: string, size: number) => Buffer;
 
-export function readBytes(file: string, limit: number, read: Read = (whole) => fs.readFileSync(whole)): Buffer | Unreadable | undefined {
+export function readBytes(
+  file: string,
+  limit: number,
+  read: Read = (whole) => fs.readFileSync(whole),
+): Buffer | Unreadable | undefined {
   const stats = statOf(file);
   if (!stats) return undefined;
   if (!stats.isFile()) return { unreadable: 'is not a regular file' };

@@ -32,7 +32,8 @@ export function readFrontmatter(disk: Disk, file: string): Frontmatter | undefin
   const document = (require('yaml') as typeof import('yaml')).parseDocument(block[0], { uniqueKeys: false });
   const rangeAt = (steps: JSONPath): SourceRange => {
     const [start, end] = (steps.length > 1 && (document.getIn(steps, true) as Node | undefined)?.range) || [];
-    if (start === undefined || end === undefined) return steps.length > 1 ? rangeAt(steps.slice(0, -1)) : lines.range(block.index, 5);
+    if (start === undefined || end === undefined)
+      return steps.length > 1 ? rangeAt(steps.slice(0, -1)) : lines.range(block.index, 5);
     return lines.range(block.index + start, block[0].slice(start, end).trimEnd().length);
   };
   try {
@@ -47,12 +48,17 @@ export function markdownUnder(disk: Disk, folder: string, depth = 0): string[] {
   return disk.list(folder).flatMap((name) => {
     const file = path.join(folder, name);
     if (name.endsWith('.md')) return [file];
-    return depth < MAX_FOLDER_DEPTH && !/^\.|^node_modules$/.test(name) && disk.stat(file)?.isDirectory() ? markdownUnder(disk, file, depth + 1) : [];
+    return depth < MAX_FOLDER_DEPTH && !/^\.|^node_modules$/.test(name) && disk.stat(file)?.isDirectory()
+      ? markdownUnder(disk, file, depth + 1)
+      : [];
   });
 }
 
 /** Skills, and the commands that are their older form, under a config folder or a plugin. */
 export function skillFiles(disk: Disk, base: string): string[] {
   const skills = path.join(base, 'skills');
-  return [...disk.list(skills).map((name) => path.join(skills, name, 'SKILL.md')), ...markdownUnder(disk, path.join(base, 'commands'))];
+  return [
+    ...disk.list(skills).map((name) => path.join(skills, name, 'SKILL.md')),
+    ...markdownUnder(disk, path.join(base, 'commands')),
+  ];
 }

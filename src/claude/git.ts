@@ -39,6 +39,8 @@ export function keepOutOfCommits(localSettings: string): void {
     fs.mkdirSync(path.dirname(exclude), { recursive: true });
     fs.appendFileSync(exclude, `${rules === '' || rules.endsWith('\n') ? '' : '\n'}${LOCAL_SETTINGS}\n`);
   } catch (error) {
-    throw new Refusal(`${localSettings} was not created, because ${exclude} could not be told to ignore it (${errorCode(error)}).`);
+    throw new Refusal(
+      `${localSettings} was not created, because ${exclude} could not be told to ignore it (${errorCode(error)}).`,
+    );
   }
 }

@@ -10,7 +10,13 @@ export interface Flaw {
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isFlag = (value: unknown): boolean => typeof value === 'boolean';
 
-const NEEDED = new Map([['command', 'command'], ['prompt', 'prompt'], ['agent', 'prompt'], ['http', 'url'], ['mcp_tool', 'tool']]);
+const NEEDED = new Map([
+  ['command', 'command'],
+  ['prompt', 'prompt'],
+  ['agent', 'prompt'],
+  ['http', 'url'],
+  ['mcp_tool', 'tool'],
+]);
 
 const OPTIONAL: [key: string, expected: string, accepts: (value: unknown) => boolean][] = [
   ['timeout', 'a positive number', (value) => typeof value === 'number' && value > 0],
@@ -25,13 +31,15 @@ export function handlerFlaw(handler: unknown): Flaw | undefined {
   if (!isObject(handler)) return { path: [], reason: 'a handler must be an object' };
   const needed = NEEDED.get(handler.type as string);
   if (!needed) return { path: ['type'], reason: `a handler's "type" must be one of ${[...NEEDED.keys()].join(', ')}` };
-  if (!isText(handler[needed])) return { path: [needed], reason: `a ${handler.type as string} handler needs "${needed}", as a string` };
+  if (!isText(handler[needed]))
+    return { path: [needed], reason: `a ${handler.type as string} handler needs "${needed}", as a string` };
   const wrong = OPTIONAL.find(([key, , accepts]) => key in handler && !accepts(handler[key]));
   return wrong && { path: [wrong[0]], reason: `"${wrong[0]}" must be ${wrong[1]}` };
 }
 
 export function groupFlaw(group: unknown): Flaw | undefined {
-  if (!isObject(group) || !Array.isArray(group.hooks)) return { path: [], reason: 'a handler must be inside a group\'s "hooks" list' };
+  if (!isObject(group) || !Array.isArray(group.hooks))
+    return { path: [], reason: 'a handler must be inside a group\'s "hooks" list' };
   return 'matcher' in group && !isText(group.matcher) ? { path: ['matcher'], reason: '"matcher" must be a string' } : undefined;
 }
 
@@ -44,7 +52,9 @@ export function voidingFlaw(hooks: unknown): Flaw | undefined {
     if (!Array.isArray(groups)) return [{ path: [event], reason: 'an event must hold a list of groups' }];
     return groups.flatMap((group, index) => [
       ...under([event, index], groupFlaw(group)),
-      ...listOr(objectOr(group).hooks).flatMap((handler, position) => under([event, index, 'hooks', position], handlerFlaw(handler))),
+      ...listOr(objectOr(group).hooks).flatMap((handler, position) =>
+        under([event, index, 'hooks', position], handlerFlaw(handler)),
+      ),
     ]);
   })[0];
 }

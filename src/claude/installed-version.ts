@@ -22,9 +22,15 @@ export function runningVersion(sessions: Session[], folder: string): Version | u
 }
 
 function findProgram({ shell, platform, home }: Surroundings, disk: Disk): string | undefined {
-  const folders = [...(shell.PATH ?? '').split(path.delimiter), path.join(home, '.local', 'bin'), path.join(home, '.claude', 'local')];
+  const folders = [
+    ...(shell.PATH ?? '').split(path.delimiter),
+    path.join(home, '.local', 'bin'),
+    path.join(home, '.claude', 'local'),
+  ];
   const names = platform === 'win32' ? ['claude.exe', 'claude.cmd'] : ['claude'];
-  const candidates = folders.filter((folder) => path.isAbsolute(folder)).flatMap((folder) => names.map((name) => path.join(folder, name)));
+  const candidates = folders
+    .filter((folder) => path.isAbsolute(folder))
+    .flatMap((folder) => names.map((name) => path.join(folder, name)));
   return candidates.find((file) => statOf(file)?.isFile() && disk.stat(file));
 }
 
@@ -32,9 +38,13 @@ function findProgram({ shell, platform, home }: Surroundings, disk: Disk): strin
 function versionBeside(program: string, disk: Disk): string | undefined {
   const real = fs.realpathSync(program);
   const folder = path.dirname(real);
-  const manifests = ['.', '..', `node_modules/${PACKAGE}`].map((up) => JsonDocument.read(disk, path.join(folder, up, 'package.json'))?.value);
-  return /[\\/]claude[\w@-]*[\\/](?:versions[\\/])?(\d+\.\d+\.\d+)(?:$|[\\/])/.exec(real)?.[1]
-    ?? versionIn(manifests.find((manifest) => typeof manifest?.name === 'string' && manifest.name.startsWith(PACKAGE))?.version);
+  const manifests = ['.', '..', `node_modules/${PACKAGE}`].map(
+    (up) => JsonDocument.read(disk, path.join(folder, up, 'package.json'))?.value,
+  );
+  return (
+    /[\\/]claude[\w@-]*[\\/](?:versions[\\/])?(\d+\.\d+\.\d+)(?:$|[\\/])/.exec(real)?.[1] ??
+    versionIn(manifests.find((manifest) => typeof manifest?.name === 'string' && manifest.name.startsWith(PACKAGE))?.version)
+  );
 }
 
 async function askProgram(program: string, { shell, home, folder }: Surroundings): Promise<string | undefined> {
@@ -42,7 +52,9 @@ async function askProgram(program: string, { shell, home, folder }: Surroundings
   if (folder !== home && (program.startsWith(folder + path.sep) || isInside(program, folder))) return undefined;
   const { execFile } = await import('node:child_process');
   return new Promise<string | undefined>((resolve) => {
-    execFile(program, ['--version'], { cwd: home, env: shell, timeout: 5000 }, (_, stdout) => resolve(versionIn(stdout.split(' ')[0]?.trim())));
+    execFile(program, ['--version'], { cwd: home, env: shell, timeout: 5000 }, (_, stdout) =>
+      resolve(versionIn(stdout.split(' ')[0]?.trim())),
+    );
   }).catch(() => undefined);
 }
 
@@ -77,9 +89,13 @@ function transcriptVersion(configDir: string): string | undefined {
 }
 
 /** The version when no conversation is running. It may start `claude --version`, so nothing urgent should wait for it. */
-export async function installedVersion(surroundings: Surroundings, configDir: string, disk = new Disk()): Promise<Version | undefined> {
+export async function installedVersion(
+  surroundings: Surroundings,
+  configDir: string,
+  disk = new Disk(),
+): Promise<Version | undefined> {
   const program = findProgram(surroundings, disk);
-  const installed = program && (versionBeside(program, disk) ?? await askProgram(program, surroundings));
+  const installed = program && (versionBeside(program, disk) ?? (await askProgram(program, surroundings)));
   if (installed) return { number: installed, from: 'the installed program' };
   const last = transcriptVersion(configDir);
   return last ? { number: last, from: 'the newest transcript' } : undefined;

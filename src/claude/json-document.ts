@@ -35,7 +35,9 @@ export function valueAt(value: unknown, path: JSONPath): unknown {
 /** Of two equal keys the last counts, as it does for Claude Code. */
 function childOf(node: Node | undefined, key: string | number): Node | undefined {
   if (node?.type === 'array' && typeof key === 'number') return node.children?.[key];
-  return node?.type === 'object' ? node.children?.findLast((member) => member.children?.[0]?.value === key)?.children?.[1] : undefined;
+  return node?.type === 'object'
+    ? node.children?.findLast((member) => member.children?.[0]?.value === key)?.children?.[1]
+    : undefined;
 }
 
 // A change to one file has its neighbours read again, but need not have them parsed again.
@@ -62,7 +64,11 @@ export class JsonDocument {
     return parsed.get(file)!.document;
   }
 
-  constructor(readonly file: string, content: string, unreadable?: string) {
+  constructor(
+    readonly file: string,
+    content: string,
+    unreadable?: string,
+  ) {
     this.bom = content.startsWith('\uFEFF') ? '\uFEFF' : '';
     this.text = content.slice(this.bom.length);
     this.lines = new Lines(file, this.text);

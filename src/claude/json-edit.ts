@@ -37,7 +37,8 @@ export function depthPresent(document: JsonDocument, path: JSONPath): number {
 /** An index past the end of a list appends. Gives undefined when something that is no container is in the way. */
 export function editToSet(document: JsonDocument, path: JSONPath, value: unknown): TextEdit | undefined {
   const { text } = document;
-  if (text.trim() === '') return { offset: 0, length: text.length, content: print(text, nest(path, value), '') + lineEndOf(text) };
+  if (text.trim() === '')
+    return { offset: 0, length: text.length, content: print(text, nest(path, value), '') + lineEndOf(text) };
   const depth = depthPresent(document, path);
   const node = document.nodeAt(path.slice(0, depth));
   const key = path[depth];
@@ -62,8 +63,10 @@ export function editToRemove(node: Node): TextEdit {
   const container = member.parent!;
   const position = container.children!.indexOf(member);
   const [before, after] = [container.children![position - 1], container.children![position + 1]];
-  const [start, end] = before ? [endOf(before), endOf(member)]
-    : after ? [member.offset, after.offset]
-    : [container.offset + 1, endOf(container) - 1];
+  const [start, end] = before
+    ? [endOf(before), endOf(member)]
+    : after
+      ? [member.offset, after.offset]
+      : [container.offset + 1, endOf(container) - 1];
   return { offset: start, length: end - start, content: '' };
 }

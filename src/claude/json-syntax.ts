@@ -26,15 +26,19 @@ function extrasIn(text: string): Extra[] {
     if (openComma !== undefined) extras.push({ name: 'a trailing comma', offset: openComma, length: 1, content: '' });
     onValue();
   };
-  visit(text, {
-    onComment: (offset, length) => extras.push({ name: 'a comment', ...commentRemoval(text, offset, length) }),
-    onSeparator: (character, offset) => (openComma = character === ',' ? offset : undefined),
-    onLiteralValue: onValue,
-    onObjectBegin: onValue,
-    onArrayBegin: onValue,
-    onObjectEnd: onClose,
-    onArrayEnd: onClose,
-  }, { allowTrailingComma: true });
+  visit(
+    text,
+    {
+      onComment: (offset, length) => extras.push({ name: 'a comment', ...commentRemoval(text, offset, length) }),
+      onSeparator: (character, offset) => (openComma = character === ',' ? offset : undefined),
+      onLiteralValue: onValue,
+      onObjectBegin: onValue,
+      onArrayBegin: onValue,
+      onObjectEnd: onClose,
+      onArrayEnd: onClose,
+    },
+    { allowTrailingComma: true },
+  );
   return extras.sort((one, other) => one.offset - other.offset);
 }
 
@@ -45,7 +49,9 @@ export function syntaxProblem(text: string, lines: Lines): Problem {
     parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     const [error] = errors;
     if (error) {
-      const kind = printParseErrorCode(error.error).replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase();
+      const kind = printParseErrorCode(error.error)
+        .replace(/(?<=.)[A-Z]/g, ' $&')
+        .toLowerCase();
       return { reason: `is not valid JSON (${kind})`, at: lines.range(error.offset, Math.max(error.length, 1)) };
     }
     const extras = extrasIn(text);

@@ -17,10 +17,16 @@ export interface Addition extends Change {
 const ledgerFile = (home: string): string => path.join(home, '.suggestion-lens', 'added.json');
 
 function entriesIn(document: JsonDocument | undefined): Addition[] {
-  if (document?.problem) throw new Refusal(`${document.file} ${document.problem.reason}. Mend or delete it. Nothing was changed.`, document.problem.at);
+  if (document?.problem)
+    throw new Refusal(
+      `${document.file} ${document.problem.reason}. Mend or delete it. Nothing was changed.`,
+      document.problem.at,
+    );
   const { format = FORMAT, added } = document?.value ?? {};
   if (format !== FORMAT) throw new Refusal(`${document!.file} was written by a newer Suggestion Lens. Update this one.`);
-  return listOr(added).filter((entry) => isObject(entry) && typeof entry.file === 'string' && Array.isArray(entry.path)) as Addition[];
+  return listOr(added).filter(
+    (entry) => isObject(entry) && typeof entry.file === 'string' && Array.isArray(entry.path),
+  ) as Addition[];
 }
 
 type Place = Pick<Change, 'file' | 'path'>;

@@ -4,7 +4,10 @@ import type { SourceRange } from '../hooks/behaviour';
 export class Lines {
   private starts?: number[];
 
-  constructor(private readonly file: string, private readonly text: string) {}
+  constructor(
+    private readonly file: string,
+    private readonly text: string,
+  ) {}
 
   range(offset: number, length: number): SourceRange {
     const [line, column] = this.position(offset);

@@ -35,7 +35,10 @@ function switchOf(settings: SettingsFile[], id: string): { on: boolean; by: Plug
   const deciding = settings.find(({ values }) => Object.hasOwn(objectOr(values.enabledPlugins), id));
   if (!deciding) return undefined;
   const { scope, document, values } = deciding;
-  return { on: objectOr(values.enabledPlugins)[id] === true, by: { scope, file: document.file, at: document.rangeAt(['enabledPlugins', id]) } };
+  return {
+    on: objectOr(values.enabledPlugins)[id] === true,
+    by: { scope, file: document.file, at: document.rangeAt(['enabledPlugins', id]) },
+  };
 }
 
 /** What decides which plugins load. `projects` are the folders that an install for one project may name. */
@@ -52,7 +55,11 @@ function newestCached(disk: Disk, folder: string): string | undefined {
   return newest && path.join(folder, newest);
 }
 
-function fromMarketplaces(disk: Disk, { locations: { pluginsDir }, settings, projects, version }: Setup, records: Records): Plugin[] {
+function fromMarketplaces(
+  disk: Disk,
+  { locations: { pluginsDir }, settings, projects, version }: Setup,
+  records: Records,
+): Plugin[] {
   const read = (file: string): JsonDocument | undefined => {
     if (!records.has(file)) records.set(file, JsonDocument.read(disk, file));
     return records.get(file);
@@ -62,7 +69,8 @@ function fromMarketplaces(disk: Disk, { locations: { pluginsDir }, settings, pro
     if (!on) return [];
     const [name = '', market = ''] = id.split('@');
     const { installLocation: at, source } = objectOr(read(path.join(pluginsDir, 'known_marketplaces.json'))?.value[market]);
-    const catalogue = typeof at === 'string' ? read(at.endsWith('.json') ? at : path.join(at, '.claude-plugin', 'marketplace.json')) : undefined;
+    const catalogue =
+      typeof at === 'string' ? read(at.endsWith('.json') ? at : path.join(at, '.claude-plugin', 'marketplace.json')) : undefined;
     const entries = listOr(catalogue?.value.plugins);
     const index = entries.findIndex((each) => objectOr(each).name === name);
     // A plugin that its marketplace has dropped does not load. A marketplace that is missing may yet be fetched.
@@ -72,8 +80,11 @@ function fromMarketplaces(disk: Disk, { locations: { pluginsDir }, settings, pro
     const isLocal = ['directory', 'file'].includes(objectOr(source).source as string);
     const inPlace = isLocal && catalogue && localSourceOf(catalogue, entries[index]);
     if (inPlace) return [{ id, root: inPlace, cached: false, enabledBy, entry }];
-    const installs = [objectOr(read(path.join(pluginsDir, 'installed_plugins.json'))?.value.plugins)[id] ?? []].flat().map(objectOr);
-    const install = installs.find((each) => projects.includes(each.projectPath as string)) ?? installs.find((each) => !each.projectPath);
+    const installs = [objectOr(read(path.join(pluginsDir, 'installed_plugins.json'))?.value.plugins)[id] ?? []]
+      .flat()
+      .map(objectOr);
+    const install =
+      installs.find((each) => projects.includes(each.projectPath as string)) ?? installs.find((each) => !each.projectPath);
     const isUnrecorded = installs.length === 0 && has(version, 'loadsUnrecordedPlugins');
     const root = isUnrecorded ? newestCached(disk, path.join(pluginsDir, 'cache', market, name)) : install?.installPath;
     return typeof root === 'string' ? [{ id, root, cached: true, enabledBy, entry }] : [];
@@ -82,23 +93,38 @@ function fromMarketplaces(disk: Disk, { locations: { pluginsDir }, settings, pro
 
 /** `<account>/<name>`, where a later generation is `<name>~g2`. */
 function syncedRoots(disk: Disk, synced: string): string[] {
-  const children = (folder: string): string[] => disk.list(folder).filter((name) => !/^\.|\.json$/.test(name)).map((name) => path.join(folder, name));
-  const isPlugin = (root: string): boolean => disk.exists(manifestOf(root)) || disk.exists(path.join(root, 'hooks', 'hooks.json'));
+  const children = (folder: string): string[] =>
+    disk
+      .list(folder)
+      .filter((name) => !/^\.|\.json$/.test(name))
+      .map((name) => path.join(folder, name));
+  const isPlugin = (root: string): boolean =>
+    disk.exists(manifestOf(root)) || disk.exists(path.join(root, 'hooks', 'hooks.json'));
   const roots = children(synced).flatMap((folder) => (isPlugin(folder) ? [folder] : children(folder).filter(isPlugin)));
   const generation = (root: string): number => Number(/~g(\d+)$/.exec(root)?.[1] ?? 0);
-  return [...new Map(roots.sort((one, other) => generation(one) - generation(other)).map((root) => [root.replace(/~g\d+$/, ''), root])).values()];
+  return [
+    ...new Map(
+      roots.sort((one, other) => generation(one) - generation(other)).map((root) => [root.replace(/~g\d+$/, ''), root]),
+    ).values(),
+  ];
 }
 
 /** `unread` are Claude Code's records of plugins that do not parse, so that the list may be short. */
 export function enabledPlugins(disk: Disk, setup: Setup): { plugins: Plugin[]; unread: JsonDocument[] } {
-  const { locations: { configDir, pluginsDir }, settings, projects } = setup;
+  const {
+    locations: { configDir, pluginsDir },
+    settings,
+    projects,
+  } = setup;
   const records: Records = new Map();
-  const unlessDisabled = (market: string, cached: boolean) => (root: string): Plugin[] => {
-    const { name } = JsonDocument.read(disk, manifestOf(root))?.value ?? {};
-    const id = `${typeof name === 'string' ? name : path.basename(root).replace(/~g\d+$/, '')}@${market}`;
-    const state = switchOf(settings, id);
-    return state?.on === false ? [] : [{ id, root, cached, enabledBy: state?.by }];
-  };
+  const unlessDisabled =
+    (market: string, cached: boolean) =>
+    (root: string): Plugin[] => {
+      const { name } = JsonDocument.read(disk, manifestOf(root))?.value ?? {};
+      const id = `${typeof name === 'string' ? name : path.basename(root).replace(/~g\d+$/, '')}@${market}`;
+      const state = switchOf(settings, id);
+      return state?.on === false ? [] : [{ id, root, cached, enabledBy: state?.by }];
+    };
   const amongSkills = [...new Set([path.join(configDir, 'skills'), path.join(projects[0], '.claude', 'skills')])]
     .flatMap((folder) => disk.list(folder).map((name) => path.join(folder, name)))
     .filter((root) => disk.exists(manifestOf(root)));

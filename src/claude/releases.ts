@@ -22,6 +22,9 @@ export function versionIn(value: unknown): string | undefined {
 
 export function has(version: string, behaviour: keyof typeof SINCE): boolean {
   const since = SINCE[behaviour].split('.').map(Number);
-  const difference = version.split('.').map((part, index) => Number(part) - since[index]!).find((each) => each !== 0);
+  const difference = version
+    .split('.')
+    .map((part, index) => Number(part) - since[index]!)
+    .find((each) => each !== 0);
   return (difference ?? 0) >= 0;
 }

@@ -24,16 +24,20 @@ export function isAlive(pid: number): boolean {
 /** Newest first. A crash leaves its file behind, so each process is looked for. */
 export function readSessions(disk: Disk, configDir: string): Session[] {
   const folder = path.join(configDir, 'sessions');
-  return disk.list(folder).filter((name) => name.endsWith('.json')).flatMap((name) => {
-    const file = path.join(folder, name);
-    const { pid, sessionId, cwd, version, startedAt, kind = 'interactive' } = JsonDocument.read(disk, file)?.value ?? {};
-    if (typeof pid !== 'number' || typeof cwd !== 'string' || kind !== 'interactive' || !isAlive(pid)) return [];
-    return {
-      pid,
-      cwd,
-      sessionId: typeof sessionId === 'string' ? sessionId : '',
-      version: versionIn(version),
-      startedAt: typeof startedAt === 'number' ? startedAt : (disk.stat(file)?.mtimeMs ?? 0),
-    };
-  }).sort((one, other) => other.startedAt - one.startedAt);
+  return disk
+    .list(folder)
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => {
+      const file = path.join(folder, name);
+      const { pid, sessionId, cwd, version, startedAt, kind = 'interactive' } = JsonDocument.read(disk, file)?.value ?? {};
+      if (typeof pid !== 'number' || typeof cwd !== 'string' || kind !== 'interactive' || !isAlive(pid)) return [];
+      return {
+        pid,
+        cwd,
+        sessionId: typeof sessionId === 'string' ? sessionId : '',
+        version: versionIn(version),
+        startedAt: typeof startedAt === 'number' ? startedAt : (disk.stat(file)?.mtimeMs ?? 0),
+      };
+    })
+    .sort((one, other) => other.startedAt - one.startedAt);
 }

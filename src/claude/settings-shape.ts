@@ -35,7 +35,9 @@ const SHAPES: Record<string, Shape> = {
 
 export function hooksProblem(document: JsonDocument): Problem | undefined {
   const flaw = voidingFlaw(document.value.hooks);
-  return flaw && { reason: `has a malformed ${flaw.path[0]} hook (${flaw.reason})`, at: document.rangeAt(['hooks', ...flaw.path]) };
+  return (
+    flaw && { reason: `has a malformed ${flaw.path[0]} hook (${flaw.reason})`, at: document.rangeAt(['hooks', ...flaw.path]) }
+  );
 }
 
 export function settingsProblem(document: JsonDocument): Problem | undefined {

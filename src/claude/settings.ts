@@ -24,9 +24,13 @@ export function readSettingsFile(disk: Disk, file: string, scope: Scope): Settin
 
 /** The settings files that exist, strongest first. */
 export function readSettings(disk: Disk, locations: Locations): SettingsFile[] {
-  const read = (scope: Scope, files: string[]): SettingsFile[] => files.flatMap((file) => readSettingsFile(disk, file, scope) ?? []);
+  const read = (scope: Scope, files: string[]): SettingsFile[] =>
+    files.flatMap((file) => readSettingsFile(disk, file, scope) ?? []);
   const dropInDir = path.join(locations.managedDir, 'managed-settings.d');
-  const dropIns = disk.list(dropInDir).filter((name) => /^[^.].*\.json$/.test(name)).map((name) => path.join(dropInDir, name));
+  const dropIns = disk
+    .list(dropInDir)
+    .filter((name) => /^[^.].*\.json$/.test(name))
+    .map((name) => path.join(dropInDir, name));
 
   const server = read('managed', [locations.serverPolicy]);
   const outranked = server.some(({ values }) => Object.keys(values).length > 0);

@@ -37,8 +37,14 @@ export function locationsOf(surroundings: Surroundings): Locations {
 
 export function readingsOf(settings: SettingsFile[], stateFile: StateFile, shell: Surroundings['shell']): Reading[] {
   const fromSettings = settings.flatMap(({ scope, document, values, changedAt }) => {
-    const reading = (name: string, value: string, path: string[]): Reading =>
-      ({ name, value, origin: scope, file: document.file, at: document.rangeAt(path), changedAt });
+    const reading = (name: string, value: string, path: string[]): Reading => ({
+      name,
+      value,
+      origin: scope,
+      file: document.file,
+      at: document.rangeAt(path),
+      changedAt,
+    });
     return [
       ...Object.entries(knownVariables(values.env)).map(([name, value]) => reading(name, value, ['env', name])),
       ...(typeof values[SETTING] === 'boolean' ? [reading(SETTING, String(values[SETTING]), [SETTING])] : []),
@@ -46,7 +52,12 @@ export function readingsOf(settings: SettingsFile[], stateFile: StateFile, shell
   });
   return [
     ...fromSettings,
-    ...Object.entries(stateFile.saved?.env ?? {}).map(([name, value]): Reading => ({ name, value, origin: 'state', file: stateFile.file })),
+    ...Object.entries(stateFile.saved?.env ?? {}).map(([name, value]): Reading => ({
+      name,
+      value,
+      origin: 'state',
+      file: stateFile.file,
+    })),
     ...Object.entries(knownVariables(shell)).map(([name, value]): Reading => ({ name, value, origin: 'shell' })),
   ];
 }
@@ -57,7 +68,11 @@ export function takeSnapshot(disk: Disk, surroundings: Surroundings, locations: 
   const readings = readingsOf(settings, stateFile, surroundings.shell);
   const readingsIn = (folder: string): Reading[] => {
     const there = locationsOf({ ...surroundings, folder });
-    return readingsOf(readSettings(disk, { ...locations, project: there.project, local: there.local }), stateFile, surroundings.shell);
+    return readingsOf(
+      readSettings(disk, { ...locations, project: there.project, local: there.local }),
+      stateFile,
+      surroundings.shell,
+    );
   };
   return {
     locations,
@@ -65,7 +80,9 @@ export function takeSnapshot(disk: Disk, surroundings: Surroundings, locations: 
     stateFile,
     readings,
     skipped: settings.flatMap(({ problem }) => problem ?? []),
-    running: readSessions(disk, locations.configDir).map((session) =>
-      ({ session, readings: session.cwd === surroundings.folder ? readings : readingsIn(session.cwd) })),
+    running: readSessions(disk, locations.configDir).map((session) => ({
+      session,
+      readings: session.cwd === surroundings.folder ? readings : readingsIn(session.cwd),
+    })),
   };
 }

@@ -40,7 +40,9 @@ function parse(bytes: Buffer): unknown {
 }
 
 export function readStateFile(file: string): StateFile {
-  const bytes = readBytes(file, MAX_BYTES, (_, size) => (size > MAX_WHOLE_BYTES ? skim(file, ['env', 'cachedGrowthBookFeatures']) : fs.readFileSync(file)));
+  const bytes = readBytes(file, MAX_BYTES, (_, size) =>
+    size > MAX_WHOLE_BYTES ? skim(file, ['env', 'cachedGrowthBookFeatures']) : fs.readFileSync(file),
+  );
   if (!bytes) return { file, exists: false, saved: { env: {} } };
   if (!Buffer.isBuffer(bytes)) return { file, exists: true, problem: bytes.unreadable };
   const state = parse(bytes);

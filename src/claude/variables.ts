@@ -16,7 +16,9 @@ const KNOWN_VARIABLES = [OVERRIDE, BLOCK_CAP, HOST_MANAGED, ...TELEMETRY_WHEN_SE
 /** An `env` block as Claude Code exports it: every value becomes text. */
 export function exported(env: unknown): Record<string, string> {
   const asText = (value: unknown): string => (typeof value === 'object' ? 'null' : `${value as string}`);
-  return Object.fromEntries(Object.entries(objectOr(env)).flatMap(([name, value]) => (value === undefined ? [] : [[name, asText(value)]])));
+  return Object.fromEntries(
+    Object.entries(objectOr(env)).flatMap(([name, value]) => (value === undefined ? [] : [[name, asText(value)]])),
+  );
 }
 
 export function knownVariables(env: unknown): Record<string, string> {

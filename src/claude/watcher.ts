@@ -24,7 +24,8 @@ function entryAt(file: string): Entry {
 /** For each folder whose events matter, the names in it that do; `*` stands for all. */
 function foldersToWatch(files: Iterable<string>): Map<string, Set<string>> {
   const wanted = new Map<string, Set<string>>();
-  const want = (folder: string, name: string): void => void wanted.set(folder, (wanted.get(folder) ?? new Set<string>()).add(name));
+  const want = (folder: string, name: string): void =>
+    void wanted.set(folder, (wanted.get(folder) ?? new Set<string>()).add(name));
   const folders = new Map<string, string | undefined>();
 
   /** Gives the real path, or undefined when it is missing. Each link on the way is watched, and so is the first gap. */
@@ -78,9 +79,12 @@ export class Watcher {
   private arm(): void {
     const outdated = this.watches;
     this.watches = [...foldersToWatch(this.stamps.keys())].flatMap(([folder, names]) => {
-      const matters = (name: string | null): boolean => !name || names.has(name) || names.has('*') || name === path.basename(folder);
+      const matters = (name: string | null): boolean =>
+        !name || names.has(name) || names.has('*') || name === path.basename(folder);
       try {
-        return fs.watch(folder, { persistent: false }, (_, name) => matters(name) && this.settle()).on('error', () => this.settle());
+        return fs
+          .watch(folder, { persistent: false }, (_, name) => matters(name) && this.settle())
+          .on('error', () => this.settle());
       } catch {
         return []; // The sweep covers a folder that the system will not watch.
       }

@@ -24,12 +24,16 @@ function summary(report: Report): string[] {
     ...(wasted?.requests.value ? [`${written(wasted.percent)}% of the requests were wasted by hooks`] : []),
     ...report.culprits.map((culprit) => `Hook: ${culprit.name} ${culpritCost(culprit)}. Run suggestion-lens check for the fix.`),
     '',
-    ...steps.map((step) => `  ${STEPS[step.name].title.padEnd(9)} ${written(step.passed)} ${STEPS[step.name].passed}, ${stepLoss(step, report)}`),
+    ...steps.map(
+      (step) =>
+        `  ${STEPS[step.name].title.padEnd(9)} ${written(step.passed)} ${STEPS[step.name].passed}, ${stepLoss(step, report)}`,
+    ),
   ];
 }
 
 function turnLines(turn: Turn): string[] {
-  const cost = turn.requests.value > 0 ? `, ${writtenWith(turn.requests, 'request')}, ${writtenWith(turn.tokens, 'token', rounded)}` : '';
+  const cost =
+    turn.requests.value > 0 ? `, ${writtenWith(turn.requests, 'request')}, ${writtenWith(turn.tokens, 'token', rounded)}` : '';
   return [
     `  ${timeOf(turn.at)}  ${turn.label}${cost}`,
     ...(turn.prompt ? [`      Prompt: ${oneLine(turn.prompt)}`] : []),
@@ -50,17 +54,26 @@ function conversationLines({ title, running, streak, turns, earlierTurns }: Conv
 }
 
 function subagentLines({ subagents }: Report): string[] {
-  const lines = subagents.slice(-LISTED).map((run) =>
-    `  ${timeOf(run.at)}  ${oneLine(run.agentType)}, ${plural(run.requests, 'request')}, ${subagentTokens(run)}. ${hookNote(run)}`.trimEnd());
-  return lines.length > 0 ? ['', subagents.length > LISTED ? `The last ${LISTED} of ${subagents.length} subagents` : 'Subagents', ...lines] : [];
+  const lines = subagents
+    .slice(-LISTED)
+    .map((run) =>
+      `  ${timeOf(run.at)}  ${oneLine(run.agentType)}, ${plural(run.requests, 'request')}, ${subagentTokens(run)}. ${hookNote(run)}`.trimEnd(),
+    );
+  return lines.length > 0
+    ? ['', subagents.length > LISTED ? `The last ${LISTED} of ${subagents.length} subagents` : 'Subagents', ...lines]
+    : [];
 }
 
 export async function activity(request: ActivityRequest, json: boolean): Promise<string> {
   const report = reportOf(await new ActivityReader().read(request, () => undefined));
   if (json) return asJson(report);
-  const nothing = report.debugLog ? 'The log has no finished turn and no suggestion request.'
+  const nothing = report.debugLog
+    ? 'The log has no finished turn and no suggestion request.'
     : `Claude Code has had no conversation in ${request.folder}.`;
-  const body = report.conversations.length > 0 ? [...summary(report), ...report.conversations.flatMap(conversationLines)] : [oneLine(nothing)];
+  const body =
+    report.conversations.length > 0
+      ? [...summary(report), ...report.conversations.flatMap(conversationLines)]
+      : [oneLine(nothing)];
   const notes = footnotes(report).map(oneLine);
   return [...body, ...subagentLines(report), ...(notes.length > 0 ? ['', ...notes] : [])].join('\n');
 }

@@ -16,7 +16,10 @@ function preferencesIn(folder: string): Preferences {
   if (typeof text !== 'string' || !text.includes('suggestionLens')) return {};
   const errors: ParseError[] = [];
   const settings = objectOr(parse(text.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true }));
-  if (errors[0]) throw new Refusal(`${file} is not valid on line ${text.slice(0, errors[0].offset).split('\n').length}, so its suggestionLens settings cannot be read.`);
+  if (errors[0])
+    throw new Refusal(
+      `${file} is not valid on line ${text.slice(0, errors[0].offset).split('\n').length}, so its suggestionLens settings cannot be read.`,
+    );
   return { rules: settings['suggestionLens.rules'], acceptedHooks: settings['suggestionLens.acceptedHooks'] };
 }
 
@@ -29,7 +32,12 @@ function jsonOf({ requestsPerSuggestion, requestsPerSubagent, conditions, hooks,
     version: conditions.version ?? null,
     hooks: hooks.map(({ at, ...hook }) => ({ ...startOf(at), ...hook, run: undefined, loggedAs: undefined })),
     findings: findings.map(({ rule, severity, at, message, trail = [], hookId }) => ({
-      rule, severity, ...startOf(at), message, hookId, related: trail.flatMap((step) => (step.at ? { ...startOf(step.at), message: step.note } : [])),
+      rule,
+      severity,
+      ...startOf(at),
+      message,
+      hookId,
+      related: trail.flatMap((step) => (step.at ? { ...startOf(step.at), message: step.note } : [])),
     })),
   });
 }
@@ -40,7 +48,12 @@ function textOf({ findings, scope, cost }: CheckResult): string {
     return `${relative.startsWith('..') ? file : relative}:${line}:${column}`;
   };
   const entries = findings.map(({ at, severity, rule, message, trail = [] }) =>
-    [`${place(at)}: ${severity} ${rule}`, `  ${message}`, ...trail.flatMap((step) => (step.at ? `    ${place(step.at)}: ${step.note}` : []))].join('\n'));
+    [
+      `${place(at)}: ${severity} ${rule}`,
+      `  ${message}`,
+      ...trail.flatMap((step) => (step.at ? `    ${place(step.at)}: ${step.note}` : [])),
+    ].join('\n'),
+  );
   return [...entries, `${scope} ${cost}`].join('\n\n');
 }
 

@@ -13,7 +13,10 @@ export function loadCompiled(folder: string, name: string): unknown {
   const filename = path.join(folder, name);
   if (!loaded.has(filename)) {
     const cachedData = fs.existsSync(`${filename}.cache`) ? fs.readFileSync(`${filename}.cache`) : undefined;
-    const script = new Script(`(function (module, exports, require) {${fs.readFileSync(filename, 'utf8')}\n})`, { filename, cachedData });
+    const script = new Script(`(function (module, exports, require) {${fs.readFileSync(filename, 'utf8')}\n})`, {
+      filename,
+      cachedData,
+    });
     const module = { exports: {} };
     loaded.set(filename, module);
     (script.runInThisContext() as Bundle)(module, module.exports, (inner) => loadCompiled(folder, inner));

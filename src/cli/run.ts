@@ -57,19 +57,32 @@ const COMMANDS = new Map<string, Command>([
   ['toggle', { operands: [0, 0], options: [], run: async (call) => (await import('./switches')).toggleCommand(call) }],
   ['env', { operands: [1, 1], options: ['scope'], run: async (call) => (await import('./switches')).envCommand(call) }],
   ['remove', { operands: [0, 0], options: [], run: async (call) => (await import('./switches')).removeCommand(call) }],
-  ['check', { operands: [0, Infinity], options: ['json', 'root', 'fail-on'], run: async (call) => (await import('./check')).checkCommand(call) }],
+  [
+    'check',
+    {
+      operands: [0, Infinity],
+      options: ['json', 'root', 'fail-on'],
+      run: async (call) => (await import('./check')).checkCommand(call),
+    },
+  ],
   ['activity', { operands: [0, 1], options: ['json'], run: activityCommand }],
-  ['explain', {
-    operands: [1, 1],
-    options: ['json'],
-    run: async ({ operands, options, version }) =>
-      (await import('./explain')).explain(operands[0]!, options.json ?? false, (await version())?.number),
-  }],
+  [
+    'explain',
+    {
+      operands: [1, 1],
+      options: ['json'],
+      run: async ({ operands, options, version }) =>
+        (await import('./explain')).explain(operands[0]!, options.json ?? false, (await version())?.number),
+    },
+  ],
 ]);
 
 async function activityCommand({ operands: [log], options, surroundings, ...read }: Call): Promise<string> {
-  const [{ activity }, { activityRequest }, { check }] =
-    await Promise.all([import('./activity'), import('../actions/activity-request'), import('../hooks/check')]);
+  const [{ activity }, { activityRequest }, { check }] = await Promise.all([
+    import('./activity'),
+    import('../actions/activity-request'),
+    import('../hooks/check'),
+  ]);
   const [snapshot, version] = [read.snapshot(), (await read.version())?.number];
   const recording = !log && (await check({ surroundings, stateFile: snapshot.stateFile, version, preferences: {} })).recording;
   const request = activityRequest(surroundings.folder, snapshot, version, recording);
@@ -77,7 +90,10 @@ async function activityCommand({ operands: [log], options, surroundings, ...read
 }
 
 async function dispatch(argv: string[]): Promise<Reply | string> {
-  const { values: options, positionals: [name, ...operands] } = parseArgs({ args: argv, options: OPTIONS, allowPositionals: true });
+  const {
+    values: options,
+    positionals: [name, ...operands],
+  } = parseArgs({ args: argv, options: OPTIONS, allowPositionals: true });
   if (options.help) return USAGE;
   const command = COMMANDS.get(name ?? '');
   if (!command) throw new Refusal(name ? `There is no command "${name}".\n\n${USAGE}` : USAGE);
@@ -99,8 +115,11 @@ async function dispatch(argv: string[]): Promise<Reply | string> {
     surroundings,
     stateFile,
     snapshot: () => takeSnapshot(new Disk(), surroundings, locations, stateFile()),
-    version: async () => (chosen ? { number: chosen, from: 'the command line' }
-      : runningVersion(readSessions(new Disk(), locations.configDir), surroundings.folder) ?? installedVersion(surroundings, locations.configDir)),
+    version: async () =>
+      chosen
+        ? { number: chosen, from: 'the command line' }
+        : (runningVersion(readSessions(new Disk(), locations.configDir), surroundings.folder) ??
+          installedVersion(surroundings, locations.configDir)),
   });
 }
 

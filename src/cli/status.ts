@@ -23,6 +23,8 @@ export async function status(call: Call): Promise<string> {
       notes: remarks,
     });
   }
-  const rows = details(verdict, snapshot, version).map((row) => `  ${detailText(row)}${row.at ? ` (${row.at.file}:${row.at.line})` : ''}`);
+  const rows = details(verdict, snapshot, version).map(
+    (row) => `  ${detailText(row)}${row.at ? ` (${row.at.file}:${row.at.line})` : ''}`,
+  );
   return [headline(verdict), sentence(verdict, snapshot), ...remarks, '', ...rows].join('\n');
 }

@@ -5,7 +5,11 @@ import { additions } from '../claude/ledger';
 import { Refusal } from '../claude/refusal';
 import type { Call } from './run';
 
-const VALUES = new Map([['true', true], ['false', false], ['unset', undefined]]);
+const VALUES = new Map([
+  ['true', true],
+  ['false', false],
+  ['unset', undefined],
+]);
 const SCOPES = ['user', 'project', 'local'] as const;
 
 export async function toggleCommand({ surroundings, stateFile }: Call): Promise<string> {
@@ -25,5 +29,8 @@ export async function envCommand({ surroundings, stateFile, operands: [word = ''
 export async function removeCommand({ surroundings }: Call): Promise<string> {
   const added = additions(surroundings.home);
   for (const addition of added) await takeBack({ surroundings }, addition);
-  return added.map((addition) => `Removed ${describeAddition(addition)} from ${addition.file}.`).join('\n') || 'Suggestion Lens has added nothing to your settings.';
+  return (
+    added.map((addition) => `Removed ${describeAddition(addition)} from ${addition.file}.`).join('\n') ||
+    'Suggestion Lens has added nothing to your settings.'
+  );
 }

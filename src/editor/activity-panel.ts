@@ -26,7 +26,12 @@ export class ActivityPanel {
     if (this.panel) return this.panel.reveal();
     const [dist, media] = [vscode.Uri.joinPath(this.extensionUri, 'dist'), vscode.Uri.joinPath(this.extensionUri, 'media')];
     const options = { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [dist, media] };
-    const panel = vscode.window.createWebviewPanel('suggestionLens.activity', 'Suggestion Activity', vscode.ViewColumn.Active, options);
+    const panel = vscode.window.createWebviewPanel(
+      'suggestionLens.activity',
+      'Suggestion Activity',
+      vscode.ViewColumn.Active,
+      options,
+    );
     this.panel = panel;
     const { webview } = panel;
     webview.onDidReceiveMessage((message) => this.receive(message));

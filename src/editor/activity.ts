@@ -26,11 +26,19 @@ export class LiveActivity {
   private lastKey?: string;
   private tidying?: NodeJS.Timeout;
 
-  constructor(private readonly projects: Projects, private readonly background: Background, extensionUri: vscode.Uri) {
-    this.panel = new ActivityPanel(extensionUri, (request) => void attempt(() => this.carryOut(request)), (visible) => {
-      this.visible = visible;
-      void this.page();
-    });
+  constructor(
+    private readonly projects: Projects,
+    private readonly background: Background,
+    extensionUri: vscode.Uri,
+  ) {
+    this.panel = new ActivityPanel(
+      extensionUri,
+      (request) => void attempt(() => this.carryOut(request)),
+      (visible) => {
+        this.visible = visible;
+        void this.page();
+      },
+    );
     this.listener = projects.onChange(() => this.follow());
     this.follow();
   }
@@ -44,7 +52,10 @@ export class LiveActivity {
   async openDebugLog(given?: unknown): Promise<void> {
     const { snapshot } = await this.projects.current();
     const defaultUri = vscode.Uri.file(path.join(snapshot.locations.configDir, 'debug'));
-    const [uri] = given instanceof vscode.Uri ? [given] : await vscode.window.showOpenDialog({ title: 'Open a Claude Code debug log', defaultUri }) ?? [];
+    const [uri] =
+      given instanceof vscode.Uri
+        ? [given]
+        : ((await vscode.window.showOpenDialog({ title: 'Open a Claude Code debug log', defaultUri })) ?? []);
     if (uri) this.show(uri.fsPath);
   }
 
@@ -56,7 +67,12 @@ export class LiveActivity {
   private request(): ActivityRequest | undefined {
     const { standing, hooks } = this.projects.active;
     if (!standing || !hooks) return undefined;
-    return activityRequest(standing.surroundings.folder, standing.snapshot, standing.version?.number, !(hooks instanceof Error) && hooks.recording);
+    return activityRequest(
+      standing.surroundings.folder,
+      standing.snapshot,
+      standing.version?.number,
+      !(hooks instanceof Error) && hooks.recording,
+    );
   }
 
   private follow(): void {
@@ -82,8 +98,13 @@ export class LiveActivity {
     const [{ standing }, request] = [this.projects.active, this.request()];
     if (!this.visible || !standing || !request) return this.pageWatcher.watch(new Map());
     try {
-      const activity = await this.background.call('activity', { ...request, debugLog: this.debugLog }, (done) => this.panel.showProgress(done));
-      const verdict = { state: request.state, sentence: shorten(sentence(standing.verdict, standing.snapshot), standing.surroundings.home) };
+      const activity = await this.background.call('activity', { ...request, debugLog: this.debugLog }, (done) =>
+        this.panel.showProgress(done),
+      );
+      const verdict = {
+        state: request.state,
+        sentence: shorten(sentence(standing.verdict, standing.snapshot), standing.surroundings.home),
+      };
       this.panel.show({ activity, verdict, recording: request.recording });
       this.pageWatcher.watch(activity.stamps);
     } catch (error) {
@@ -96,10 +117,11 @@ export class LiveActivity {
     if (request.kind !== 'showHook') return vscode.commands.executeCommand(`suggestionLens.${request.kind}`);
     const { command } = request;
     const { hooks: checked } = this.projects.active;
-    const hooks = checked instanceof Error ? [] : checked?.hooks ?? [];
+    const hooks = checked instanceof Error ? [] : (checked?.hooks ?? []);
     // Some releases do not log the command of a hook that exits with 2.
     const suspects = hooks.filter(({ loggedAs, continues }) =>
-      (command === undefined ? continues !== 'never' : loggedAs.some((name) => isLoggedAs(command, name))));
+      command === undefined ? continues !== 'never' : loggedAs.some((name) => isLoggedAs(command, name)),
+    );
     const [only] = suspects;
     if (only && suspects.length === 1) await openAt(only.at.file, only.at.line, only.at.column);
     if (only) await vscode.commands.executeCommand('workbench.actions.view.problems');

@@ -39,7 +39,9 @@ export class Background {
 
   private start(): Worker {
     const worker = new Worker(this.script, { resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB } });
-    return worker.on('message', (answer: Answer) => this.receive(answer)).on('error', (error) => worker === this.worker && this.end(error.message));
+    return worker
+      .on('message', (answer: Answer) => this.receive(answer))
+      .on('error', (error) => worker === this.worker && this.end(error.message));
   }
 
   private receive(answer: Answer): void {
@@ -53,7 +55,8 @@ export class Background {
 
   private expectAnswer(): void {
     clearTimeout(this.watchdog);
-    if (this.waiting.size > 0) this.watchdog = setTimeout(() => this.end(`it gave no answer for ${SILENCE_LIMIT_MS / 1000} s`), SILENCE_LIMIT_MS);
+    if (this.waiting.size > 0)
+      this.watchdog = setTimeout(() => this.end(`it gave no answer for ${SILENCE_LIMIT_MS / 1000} s`), SILENCE_LIMIT_MS);
   }
 
   private end(reason: string): void {

@@ -2,9 +2,10 @@
 export function coalesced(task: () => Promise<void>): () => Promise<void> {
   let running: Promise<void> = Promise.resolve();
   let queued: Promise<void> | undefined;
-  return () => (queued ??= running.then(() => {
-    queued = undefined;
-    running = task();
-    return running;
-  }));
+  return () =>
+    (queued ??= running.then(() => {
+      queued = undefined;
+      running = task();
+      return running;
+    }));
 }

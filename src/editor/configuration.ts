@@ -25,20 +25,32 @@ export function readConfiguration(scope: vscode.Uri | undefined): Configuration 
   /** Weakest first. A workspace's values count only once it is trusted, whichever extension declares the setting. */
   const layers = (key: string): unknown[] => {
     const { globalValue, workspaceValue, workspaceFolderValue } = settings.inspect(key) ?? {};
-    return (vscode.workspace.isTrusted ? [globalValue, workspaceValue, workspaceFolderValue] : [globalValue]).filter((value) => value !== undefined);
+    return (vscode.workspace.isTrusted ? [globalValue, workspaceValue, workspaceFolderValue] : [globalValue]).filter(
+      (value) => value !== undefined,
+    );
   };
-  const merged = (key: string): Record<string, unknown> => Object.assign({}, ...layers(key).map(objectOr)) as Record<string, unknown>;
-  const expand = (value: unknown): string | undefined => (typeof value !== 'string' ? undefined : value.replace(
-    /\$\{(?:(workspaceFolder)|userHome|env:(\w+))\}/g,
-    (_, inFolder?: string, name?: string) => (name ? (process.env[name] ?? '') : inFolder ? folder : home),
-  ));
-  const withVariables = (entries: [string, unknown][]): Variables =>
-    ({ ...process.env, ...Object.fromEntries(entries.map(([name, value]) => [name, expand(value)])) });
+  const merged = (key: string): Record<string, unknown> =>
+    Object.assign({}, ...layers(key).map(objectOr)) as Record<string, unknown>;
+  const expand = (value: unknown): string | undefined =>
+    typeof value !== 'string'
+      ? undefined
+      : value.replace(/\$\{(?:(workspaceFolder)|userHome|env:(\w+))\}/g, (_, inFolder?: string, name?: string) =>
+          name ? (process.env[name] ?? '') : inFolder ? folder : home,
+        );
+  const withVariables = (entries: [string, unknown][]): Variables => ({
+    ...process.env,
+    ...Object.fromEntries(entries.map(([name, value]) => [name, expand(value)])),
+  });
 
-  const panelEntries = listOr(layers('claudeCode.environmentVariables').at(-1)).map(objectOr).map(({ name, value }): [string, unknown] => [String(name), value]);
+  const panelEntries = listOr(layers('claudeCode.environmentVariables').at(-1))
+    .map(objectOr)
+    .map(({ name, value }): [string, unknown] => [String(name), value]);
   const panelEnabled = layers('claudeCode.promptSuggestions').at(-1);
-  const hasPanel = panelEntries.length > 0 || panelEnabled !== undefined || vscode.extensions.getExtension('anthropic.claude-code');
-  const terminal = withVariables(Object.entries(merged(`terminal.integrated.env.${TERMINAL_PLATFORMS[process.platform] ?? 'linux'}`)));
+  const hasPanel =
+    panelEntries.length > 0 || panelEnabled !== undefined || vscode.extensions.getExtension('anthropic.claude-code');
+  const terminal = withVariables(
+    Object.entries(merged(`terminal.integrated.env.${TERMINAL_PLATFORMS[process.platform] ?? 'linux'}`)),
+  );
   return {
     surroundings: {
       platform: process.platform,

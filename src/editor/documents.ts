@@ -19,7 +19,11 @@ export function pathsOf(document: vscode.TextDocument, stamps: Stamps): string[]
 }
 
 export function unsavedAmong(stamps: Stamps): Unsaved {
-  return new Map(openFiles().filter(({ isDirty }) => isDirty).flatMap((document) => pathsOf(document, stamps).map((file) => [file, document.getText()])));
+  return new Map(
+    openFiles()
+      .filter(({ isDirty }) => isDirty)
+      .flatMap((document) => pathsOf(document, stamps).map((file) => [file, document.getText()])),
+  );
 }
 
 export function rangeOf({ line, column, endLine, endColumn }: SourceRange): vscode.Range {

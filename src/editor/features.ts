@@ -49,6 +49,8 @@ export function registerFeatures(context: vscode.ExtensionContext, projects: Pro
     diagnostics,
     activity,
     registerQuickFixes(diagnostics, background),
-    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(`suggestionLens.${id}`, (...args: never[]) => attempt(() => run(...args)))),
+    ...Object.entries(commands).map(([id, run]) =>
+      vscode.commands.registerCommand(`suggestionLens.${id}`, (...args: never[]) => attempt(() => run(...args))),
+    ),
   );
 }

@@ -9,7 +9,8 @@ import { coalesced } from './coalesced';
 import { openFiles, pathsOf, unsavedAmong } from './documents';
 import type { Project } from './project';
 
-const HOOK_FILES = /\/(\.claude\/settings(\.local)?\.json|hooks\/hooks\.json|\.claude-plugin\/(plugin|marketplace)\.json|\.claude\/(agents|commands)\/.*\.md|SKILL\.md)$/;
+const HOOK_FILES =
+  /\/(\.claude\/settings(\.local)?\.json|hooks\/hooks\.json|\.claude-plugin\/(plugin|marketplace)\.json|\.claude\/(agents|commands)\/.*\.md|SKILL\.md)$/;
 
 /** Keeps one project's hooks checked: as saved for the status bar, and as typed for the underlines. */
 export class HookCheck {
@@ -52,8 +53,15 @@ export class HookCheck {
   private request(): CheckRequest | undefined {
     const { standing, isVersionSettled, folder } = this.project;
     if (!standing || !isVersionSettled) return undefined;
-    const { surroundings, snapshot: { stateFile }, version, preferences } = standing;
-    const open = openFiles().filter((document) => HOOK_FILES.test(document.uri.path) && this.owns(document)).map(({ fileName }) => fileName);
+    const {
+      surroundings,
+      snapshot: { stateFile },
+      version,
+      preferences,
+    } = standing;
+    const open = openFiles()
+      .filter((document) => HOOK_FILES.test(document.uri.path) && this.owns(document))
+      .map(({ fileName }) => fileName);
     // A plugin's author gets findings while editing its scripts, with hooks.json closed.
     const authored = folder ? [path.join(folder.fsPath, 'hooks', 'hooks.json')] : [];
     return { surroundings, stateFile, version: version?.number, preferences, also: [...new Set([...authored, ...open])] };

@@ -14,7 +14,10 @@ export class HookChecks {
   readonly onChange = this.checked.event;
   private readonly subscriptions: vscode.Disposable[];
 
-  constructor(private readonly projects: Projects, private readonly background: Background) {
+  constructor(
+    private readonly projects: Projects,
+    private readonly background: Background,
+  ) {
     const onDocument = (document: vscode.TextDocument): void => {
       if (document.uri.scheme !== 'file') return;
       this.follow();
@@ -36,7 +39,8 @@ export class HookChecks {
     const project = this.projects.active;
     while (!project.standing || !project.isVersionSettled) await this.projects.nextChange();
     await this.all.find((check) => check.project === project)?.recheck();
-    if (!project.hooks || project.hooks instanceof Error) throw new Error(`Hooks are not checked. ${project.hooks?.message ?? ''}`);
+    if (!project.hooks || project.hooks instanceof Error)
+      throw new Error(`Hooks are not checked. ${project.hooks?.message ?? ''}`);
     return project.hooks;
   }
 
@@ -53,12 +57,16 @@ export class HookChecks {
 
   private follow(): void {
     const before = this.all;
-    this.all = this.projects.all.map((project) => before.find((check) => check.project === project) ?? new HookCheck(
-      project,
-      this.background,
-      ({ uri }) => (this.projects.holding(uri) ?? this.projects.all[0]) === project,
-      () => this.checked.fire(),
-    ));
+    this.all = this.projects.all.map(
+      (project) =>
+        before.find((check) => check.project === project) ??
+        new HookCheck(
+          project,
+          this.background,
+          ({ uri }) => (this.projects.holding(uri) ?? this.projects.all[0]) === project,
+          () => this.checked.fire(),
+        ),
+    );
     const gone = before.filter((check) => !this.all.includes(check));
     for (const check of gone) check.dispose();
     if (gone.length > 0) this.checked.fire();

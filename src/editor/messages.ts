@@ -12,7 +12,11 @@ export const plain = (text: string): string => shorten(text, os.homedir()).repla
 
 /** Returns at once, so that a command is over when its work is. */
 export function tell(level: 'info' | 'warning' | 'error', message: string, buttons: Buttons = {}): void {
-  const show = { info: vscode.window.showInformationMessage, warning: vscode.window.showWarningMessage, error: vscode.window.showErrorMessage }[level];
+  const show = {
+    info: vscode.window.showInformationMessage,
+    warning: vscode.window.showWarningMessage,
+    error: vscode.window.showErrorMessage,
+  }[level];
   const offered = Object.keys(buttons).filter((title) => buttons[title]);
   void show(plain(message), ...offered).then((title) => (title ? attempt(buttons[title] as () => unknown) : undefined));
 }
@@ -23,12 +27,16 @@ export async function attempt(action: () => unknown): Promise<void> {
     await action();
   } catch (error) {
     tell('error', (error as Error).message);
-    if (error instanceof Refusal && error.at && statOf(error.at.file)?.isFile()) await openAt(error.at.file, error.at.line).catch(() => undefined);
+    if (error instanceof Refusal && error.at && statOf(error.at.file)?.isFile())
+      await openAt(error.at.file, error.at.line).catch(() => undefined);
   }
 }
 
 /** Writing behind an editor's back would cost the user either our change or theirs. */
 export function refuseIfUnsaved(file: string): void {
   if (!documentFinder()(file)?.isDirty) return;
-  throw new Refusal(`${file} has unsaved changes in an editor. Save or revert them, then try again. Nothing was changed.`, { file, line: 1 });
+  throw new Refusal(`${file} has unsaved changes in an editor. Save or revert them, then try again. Nothing was changed.`, {
+    file,
+    line: 1,
+  });
 }

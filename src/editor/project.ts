@@ -70,7 +70,9 @@ export class Project {
 
     const snapshot = takeSnapshot(disk, surroundings, locations, stateFile);
     const sessions = snapshot.running.map(({ session }) => session);
-    const version: Version | undefined = chosen ? { number: chosen, from: 'your setting' } : runningVersion(sessions, surroundings.folder) ?? this.installed;
+    const version: Version | undefined = chosen
+      ? { number: chosen, from: 'your setting' }
+      : (runningVersion(sessions, surroundings.folder) ?? this.installed);
     const verdict = verdictOf(snapshot, Date.now(), version?.number);
     this.standing = { ...this.configuration, snapshot, verdict, version, pending: this.follow(snapshot) };
     this.announce();
@@ -89,10 +91,13 @@ export class Project {
   private watchClock(graceEndsAt: number, sessions: Session[]): void {
     clearTimeout(this.clock);
     if (graceEndsAt === Infinity && sessions.length === 0) return;
-    this.clock = setTimeout(() => {
-      if (graceEndsAt <= Date.now() || sessions.some(({ pid }) => !isAlive(pid))) this.refresh();
-      else this.watchClock(graceEndsAt, sessions);
-    }, Math.min(CLOCK_MS, graceEndsAt - Date.now()));
+    this.clock = setTimeout(
+      () => {
+        if (graceEndsAt <= Date.now() || sessions.some(({ pid }) => !isAlive(pid))) this.refresh();
+        else this.watchClock(graceEndsAt, sessions);
+      },
+      Math.min(CLOCK_MS, graceEndsAt - Date.now()),
+    );
   }
 
   /** Histories outlive a reload of the window, as the conversations do. */

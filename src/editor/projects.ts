@@ -13,14 +13,19 @@ export class Projects {
   private readonly stateFiles: StateFiles;
   private readonly subscriptions: vscode.Disposable[];
 
-  constructor(private readonly background: Background, private readonly memory: vscode.Memento) {
+  constructor(
+    private readonly background: Background,
+    private readonly memory: vscode.Memento,
+  ) {
     this.stateFiles = new StateFiles(background, () => this.all.forEach((project) => project.refresh()));
     const reconfigure = (): void => this.all.forEach((project) => project.reconfigure());
     this.subscriptions = [
       this.changed,
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.matchFolders()),
       vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
-      vscode.workspace.onDidChangeConfiguration((event) => SECTIONS.some((section) => event.affectsConfiguration(section)) && reconfigure()),
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => SECTIONS.some((section) => event.affectsConfiguration(section)) && reconfigure(),
+      ),
       vscode.window.onDidChangeActiveTextEditor(() => this.all.length > 1 && this.changed.fire()),
     ];
     this.matchFolders();
@@ -59,8 +64,11 @@ export class Projects {
   private matchFolders(): void {
     const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
     const before = this.all;
-    this.all = (folders.length > 0 ? folders : [undefined]).map((folder) => before.find((project) => project.folder?.fsPath === folder?.fsPath)
-      ?? new Project(folder, this.background, this.stateFiles, this.memory, () => this.changed.fire()));
+    this.all = (folders.length > 0 ? folders : [undefined]).map(
+      (folder) =>
+        before.find((project) => project.folder?.fsPath === folder?.fsPath) ??
+        new Project(folder, this.background, this.stateFiles, this.memory, () => this.changed.fire()),
+    );
     for (const project of before) if (!this.all.includes(project)) project.dispose();
     for (const project of this.all) if (!before.includes(project)) project.start();
     this.changed.fire();

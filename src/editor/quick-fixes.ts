@@ -12,7 +12,11 @@ const LIGHT_BULB_PAUSE_MS = 400;
 
 function actionFor(fix: Fix, { diagnostic, finding, check }: Underline): vscode.CodeAction {
   const action = new vscode.CodeAction(fix.title, vscode.CodeActionKind.QuickFix);
-  const run = (id: string, ...args: unknown[]): vscode.Command => ({ title: fix.title, command: `suggestionLens.${id}`, arguments: args });
+  const run = (id: string, ...args: unknown[]): vscode.Command => ({
+    title: fix.title,
+    command: `suggestionLens.${id}`,
+    arguments: args,
+  });
   action.diagnostics = [diagnostic];
   if (fix.accept) action.command = run('acceptHook', fix.accept, finding.at.file);
   if (fix.setting) action.command = run('disablePlugin', fix.setting, check.project.standing?.surroundings.folder);
@@ -43,7 +47,10 @@ export function registerQuickFixes(diagnostics: Diagnostics, background: Backgro
   const tried = new WeakMap<Finding, { unsaved: Unsaved; fixes: Fix[] }>();
 
   async function actionsFor(underline: Underline): Promise<vscode.CodeAction[]> {
-    const { finding, check: { shown } } = underline;
+    const {
+      finding,
+      check: { shown },
+    } = underline;
     if (!shown) return [];
     const unsaved = unsavedAmong(shown.result.stamps);
     if (!isDeepStrictEqual(tried.get(finding)?.unsaved, unsaved)) {
@@ -57,11 +64,15 @@ export function registerQuickFixes(diagnostics: Diagnostics, background: Backgro
   const provider: vscode.CodeActionProvider = {
     async provideCodeActions(document, range, { triggerKind }, token) {
       const here = (): Underline[] =>
-        diagnostics.underlines.filter(({ uri, diagnostic }) => uri.fsPath === document.fileName && diagnostic.range.intersection(range));
+        diagnostics.underlines.filter(
+          ({ uri, diagnostic }) => uri.fsPath === document.fileName && diagnostic.range.intersection(range),
+        );
       // The light bulb waits for a pause in typing, so that it does not hold up the findings.
       if (triggerKind === vscode.CodeActionTriggerKind.Automatic && here().length > 0) await pause(LIGHT_BULB_PAUSE_MS);
       return token.isCancellationRequested ? [] : (await Promise.all(here().map(actionsFor))).flat();
     },
   };
-  return vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, provider, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] });
+  return vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, provider, {
+    providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+  });
 }

@@ -17,7 +17,10 @@ interface Entry {
 export class StateFiles {
   private readonly entries = new Map<string, Entry>();
 
-  constructor(private readonly background: Background, private readonly onRead: () => void) {}
+  constructor(
+    private readonly background: Background,
+    private readonly onRead: () => void,
+  ) {}
 
   /** Never waits: gives the last result while a large file is being read, and undefined before the first. */
   latest(disk: Disk, file: string): StateFile | undefined {
@@ -34,7 +37,9 @@ export class StateFiles {
 
   private async readInWorker(entry: Entry, file: string): Promise<void> {
     entry.busy = true;
-    const state = await this.background.call('readStateFile', file).catch(() => ({ file, exists: true, problem: 'is too much to read' }));
+    const state = await this.background
+      .call('readStateFile', file)
+      .catch(() => ({ file, exists: true, problem: 'is too much to read' }));
     entry.busy = false;
     this.accept(entry, state);
     this.onRead();

@@ -37,13 +37,19 @@ export class StatusBar {
     const project = this.projects.active;
     const { standing, hooks, glance } = project;
     if (!standing) {
-      Object.assign(this.item, { text: '$(loading~spin) Suggestions', tooltip: 'Reading Claude Code\'s state file', backgroundColor: undefined });
+      Object.assign(this.item, {
+        text: '$(loading~spin) Suggestions',
+        tooltip: "Reading Claude Code's state file",
+        backgroundColor: undefined,
+      });
       this.shown = '';
       return;
     }
-    const serious = hooks instanceof Error ? [] : hooks?.findings.filter((finding) => finding.inEffect && isSerious(finding)) ?? [];
+    const serious =
+      hooks instanceof Error ? [] : (hooks?.findings.filter((finding) => finding.inEffect && isSerious(finding)) ?? []);
     const problems = serious.length > 0 ? `${plural(serious.length, 'problem')} in hooks and settings` : '';
-    const hookNote = hooks instanceof Error ? `Hooks are not checked. ${hooks.message}` : problems && `${problems}. ${hooks!.cost}`;
+    const hookNote =
+      hooks instanceof Error ? `Hooks are not checked. ${hooks.message}` : problems && `${problems}. ${hooks!.cost}`;
     const words = headline(standing.verdict, glance?.streak) + (standing.pending.length > 0 ? ' · restart pending' : '');
     const text = `$(${ICONS[standing.verdict.state]}) ${words}${problems && ` $(warning) ${serious.length}`}`;
     const tooltip = tooltipOf(project, standing, hookNote);

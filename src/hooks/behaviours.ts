@@ -14,10 +14,11 @@ const remembered = new Map<string, Remembered[]>();
 
 export async function behaviourOf(invocation: Invocation, disk: Disk): Promise<Behaviour> {
   const key = JSON.stringify(invocation);
-  const inputsOf = ({ files }: Behaviour): string[] => files.map((file) => {
-    const stats = disk.stat(file);
-    return disk.unsaved.get(file) ?? (stats ? stampOf(file, stats) : '');
-  });
+  const inputsOf = ({ files }: Behaviour): string[] =>
+    files.map((file) => {
+      const stats = disk.stat(file);
+      return disk.unsaved.get(file) ?? (stats ? stampOf(file, stats) : '');
+    });
   const earlier = remembered.get(key) ?? [];
   const current = earlier.find(({ behaviour, inputs }) => inputsOf(behaviour).every((input, index) => input === inputs[index]));
   if (current) return current.behaviour;

@@ -41,12 +41,20 @@ const namesInLogs = ({ command, args = [], prompt, url, statusMessage }: Definit
   [command && [command, ...args].join(' '), prompt, url, statusMessage].filter((name) => typeof name === 'string');
 
 export async function check(request: CheckRequest): Promise<CheckResult> {
-  const { stage, disk, hooks, findings, plugins, inEffect: { sources } } = await examine(request);
+  const {
+    stage,
+    disk,
+    hooks,
+    findings,
+    plugins,
+    inEffect: { sources },
+  } = await examine(request);
   const { version, cap, suggestionType } = stage;
   const inEffect = hooks.filter((hook) => hook.inEffect);
   const requests = requestsOf(inEffect, stage);
   const unchecked = findings.filter((finding) => finding.inEffect && finding.rule === 'not-checked').length;
-  const where = request.only ? plural(request.only.length, 'file')
+  const where = request.only
+    ? plural(request.only.length, 'file')
     : `${plural(sources.filter(({ scope }) => scope).length, 'settings file')}, ${plural(plugins.length, 'plugin')}, and skills and agents`;
   return {
     ...requests,
@@ -72,9 +80,12 @@ export async function check(request: CheckRequest): Promise<CheckResult> {
     })),
     findings: applyPreferences(findings, request.preferences),
     scope: `Found ${plural(inEffect.length, 'SubagentStop hook')} in ${where}.`,
-    cost: `${unchecked > 0 ? `Leaving out ${unchecked} not checked, at` : 'At'} worst a suggestion takes ${countOf(requests.requestsPerSuggestion)} `
-      + `and a subagent ${requests.requestsPerSubagent ?? 'has no limit'}${version ? ` on Claude Code ${version}` : ' (version unknown)'}.`,
-    recording: inEffect.some(({ reach, invocation }) => reach.suggestions && invocation && isRecordingCommand(invocation.command)),
+    cost:
+      `${unchecked > 0 ? `Leaving out ${unchecked} not checked, at` : 'At'} worst a suggestion takes ${countOf(requests.requestsPerSuggestion)} ` +
+      `and a subagent ${requests.requestsPerSubagent ?? 'has no limit'}${version ? ` on Claude Code ${version}` : ' (version unknown)'}.`,
+    recording: inEffect.some(
+      ({ reach, invocation }) => reach.suggestions && invocation && isRecordingCommand(invocation.command),
+    ),
     stamps: disk.stamps,
   };
 }

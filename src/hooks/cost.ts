@@ -48,13 +48,23 @@ export function requestsOf(effects: Effect[], conditions: Conditions): Requests 
   const repeats = repeatsSuggestions(conditions) && !effects.some(({ haltsSuggestions }) => haltsSuggestions);
   const halted = effects.some(({ haltsSubagents }) => haltsSubagents);
   return {
-    requestsPerSuggestion: repeats ? requestsFor(effects.map(({ suggestion }) => suggestion), conditions.cap) : 1,
-    requestsPerSubagent: halted ? 1 : requestsFor(effects.map(({ subagent }) => subagent), conditions.cap),
+    requestsPerSuggestion: repeats
+      ? requestsFor(
+          effects.map(({ suggestion }) => suggestion),
+          conditions.cap,
+        )
+      : 1,
+    requestsPerSubagent: halted
+      ? 1
+      : requestsFor(
+          effects.map(({ subagent }) => subagent),
+          conditions.cap,
+        ),
   };
 }
 
 export const countOf = (requests: number | null): string =>
-  (requests === null ? 'requests without limit' : `${requests} request${requests === 1 ? '' : 's'}`);
+  requests === null ? 'requests without limit' : `${requests} request${requests === 1 ? '' : 's'}`;
 
 /** One sentence on what a suggestion costs with this hook. `also` follows a sentence on subagents. */
 export function suggestionCost(effect: Effect, conditions: Conditions, also = ''): string {
@@ -67,5 +77,7 @@ export function suggestionCost(effect: Effect, conditions: Conditions, also = ''
   }
   const takes = effect.suggestion.first === 'always' ? `${also}takes` : `can ${also}take`;
   const cost = `each prompt suggestion${runningAs} ${takes} ${countOf(requests)}`;
-  return version ? `On Claude Code ${version} ${cost}.` : `Before Claude Code ${SINCE.suggestionsDoNotRepeat} ${cost}; from then on, 1.`;
+  return version
+    ? `On Claude Code ${version} ${cost}.`
+    : `Before Claude Code ${SINCE.suggestionsDoNotRepeat} ${cost}; from then on, 1.`;
 }

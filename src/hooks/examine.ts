@@ -39,7 +39,8 @@ function idOf(handler: Handler): string {
 /** A path in a message can be built from a variable, whose value is not ours to show. */
 function withoutValues(remark: Remark, env: Stage['env']): Remark {
   const secrets = Object.entries(env).filter(([, value]) => value.length >= SHORTEST_SECRET);
-  const hide = (text: string): string => secrets.reduce((hidden, [name, value]) => hidden.replaceAll(value, () => `$${name}`), text);
+  const hide = (text: string): string =>
+    secrets.reduce((hidden, [name, value]) => hidden.replaceAll(value, () => `$${name}`), text);
   return { ...remark, message: hide(remark.message), trail: remark.trail?.map((step) => ({ ...step, note: hide(step.note) })) };
 }
 
@@ -54,7 +55,7 @@ function examined(judged: Judged, stage: Stage, counts: boolean): Examined {
 }
 
 const placed = (remark: Remark | undefined, at: Finding['at'] | undefined, inEffect = true): Finding[] =>
-  (remark && at ? [{ ...remark, at, inEffect }] : []);
+  remark && at ? [{ ...remark, at, inEffect }] : [];
 
 function fileFindings(sources: HookSource[], inEffect: boolean): Finding[] {
   return sources.flatMap((source) => {
@@ -67,8 +68,12 @@ function settingFindings({ disk, readings, plugins, inEffect }: Survey): Finding
   const switches = switchesOf(readings);
   const files = new Set(inEffect.sources.map(({ document }) => document.file));
   return [
-    ...plugins.filter(({ root }) => !disk.exists(root)).flatMap((plugin) => placed(pluginNotChecked(plugin), plugin.enabledBy?.at)),
-    ...readings.filter(({ file }) => file && files.has(file)).flatMap((reading) => placed(overriddenSetting(reading, switches), reading.at)),
+    ...plugins
+      .filter(({ root }) => !disk.exists(root))
+      .flatMap((plugin) => placed(pluginNotChecked(plugin), plugin.enabledBy?.at)),
+    ...readings
+      .filter(({ file }) => file && files.has(file))
+      .flatMap((reading) => placed(overriddenSetting(reading, switches), reading.at)),
   ];
 }
 

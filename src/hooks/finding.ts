@@ -1,7 +1,14 @@
 import type { SourceRange, Step } from './behaviour';
 
 export const RULE_NAMES = [
-  'stop-loop', 'suggestion-retry', 'model-hook', 'runs-on-suggestions', 'no-effect', 'not-checked', 'ignored-file', 'overridden-setting',
+  'stop-loop',
+  'suggestion-retry',
+  'model-hook',
+  'runs-on-suggestions',
+  'no-effect',
+  'not-checked',
+  'ignored-file',
+  'overridden-setting',
 ] as const;
 export const SEVERITIES = ['error', 'warning', 'information', 'hint'] as const;
 

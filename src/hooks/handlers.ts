@@ -47,21 +47,44 @@ function groupHandlers(source: HookSource, groupPath: JSONPath, group: number, o
   const { document } = source;
   const value = valueAt(document.value, groupPath);
   const flaw = groupFlaw(value);
-  if (flaw) return [{ source, groupPath, group, index: 0, definition: {}, inert: flaw.reason, at: document.rangeAt([...groupPath, ...flaw.path]) }];
+  if (flaw)
+    return [
+      {
+        source,
+        groupPath,
+        group,
+        index: 0,
+        definition: {},
+        inert: flaw.reason,
+        at: document.rangeAt([...groupPath, ...flaw.path]),
+      },
+    ];
   const { matcher, hooks } = value as { matcher?: string; hooks: unknown[] };
   return hooks.map((each, index) => {
     const own = handlerFlaw(each);
     const definition: Definition & JsonObject = own ? {} : objectOr(each);
     const marked = own?.path ?? [['command', 'prompt', 'url', 'tool'].find((key) => key in definition)!];
     const inert = own?.reason ?? (definition.if ? '"if" applies to tool events only' : undefined);
-    return { onlyFor, source, groupPath, group, index, matcher, definition, inert, at: document.rangeAt([...groupPath, 'hooks', index, ...marked]) };
+    return {
+      onlyFor,
+      source,
+      groupPath,
+      group,
+      index,
+      matcher,
+      definition,
+      inert,
+      at: document.rangeAt([...groupPath, 'hooks', index, ...marked]),
+    };
   });
 }
 
 export function handlersOf(source: HookSource, suggestionType: string): Handler[] {
   const { document, path, agent } = source;
-  const misplaced = (at: JSONPath, inert: string): Handler[] => (valueAt(document.value, at) === undefined ? []
-    : [{ source, groupPath: at, group: 0, index: 0, definition: {}, inert, at: document.rangeAt(at) }]);
+  const misplaced = (at: JSONPath, inert: string): Handler[] =>
+    valueAt(document.value, at) === undefined
+      ? []
+      : [{ source, groupPath: at, group: 0, index: 0, definition: {}, inert, at: document.rangeAt(at) }];
 
   const declared = Object.entries(objectOr(valueAt(document.value, path))).flatMap(([event, groups]) => {
     const eventPath = [...path, event];
@@ -83,13 +106,25 @@ export function handlersOf(source: HookSource, suggestionType: string): Handler[
 
 /** The same handler in the same place of a plugin or of settings. `async` is no part of it. */
 export function identityOf({ definition: { type, command, args, shell, prompt, url, tool }, source }: Handler): string {
-  return JSON.stringify([...[type, command, shell, prompt, url, tool].filter((field) => typeof field === 'string'), args, source.plugin?.id.split('@')[0]]);
+  return JSON.stringify([
+    ...[type, command, shell, prompt, url, tool].filter((field) => typeof field === 'string'),
+    args,
+    source.plugin?.id.split('@')[0],
+  ]);
 }
 
 /** Claude Code runs the last of identical handlers, and that one only. */
 export function withoutDuplicates(handlers: Handler[]): Handler[] {
-  const keyOf = (handler: Handler): string | Handler => (handler.inert ? handler
-    : JSON.stringify([identityOf(handler), handler.matcher?.replace(/^\*$/, '') ?? '', handler.onlyFor, handler.source.skill, handler.source.plugin?.root]));
+  const keyOf = (handler: Handler): string | Handler =>
+    handler.inert
+      ? handler
+      : JSON.stringify([
+          identityOf(handler),
+          handler.matcher?.replace(/^\*$/, '') ?? '',
+          handler.onlyFor,
+          handler.source.skill,
+          handler.source.plugin?.root,
+        ]);
   const last = new Map(handlers.map((handler) => [keyOf(handler), handler]));
   return handlers.filter((handler) => last.get(keyOf(handler)) === handler);
 }

@@ -25,7 +25,10 @@ function allowance(settings: SettingsFile[], version: string): Loaded['allows'] 
   const policy = settings.filter(({ scope }) => scope === 'managed');
   let disabling = fileThatSets(settings, 'disableAllHooks');
   if (disabling?.scope === 'project' && disabling.values.disableAllHooks === false && has(version, 'userSwitchBeatsProject')) {
-    disabling = fileThatSets(settings.filter(({ scope }) => scope === 'user'), 'disableAllHooks');
+    disabling = fileThatSets(
+      settings.filter(({ scope }) => scope === 'user'),
+      'disableAllHooks',
+    );
   }
   const disabled = disabling?.values.disableAllHooks === true;
   if (disabled && disabling?.scope === 'managed') return () => false;
@@ -36,33 +39,57 @@ function allowance(settings: SettingsFile[], version: string): Loaded['allows'] 
 export function agentSources(disk: Disk, files: string[]): HookSource[] {
   const heads = files.flatMap((file) => readFrontmatter(disk, file) ?? []).filter(({ name }) => name);
   // Of two agents with one name the later, which is the project's, is loaded.
-  return [...new Map(heads.map((head) => [head.name, head])).values()].map((head) => frontmatterSource(head, { agent: head.name }));
+  return [...new Map(heads.map((head) => [head.name, head])).values()].map((head) =>
+    frontmatterSource(head, { agent: head.name }),
+  );
 }
 
 /** A plugin can bring an `agent` setting too. One that names nobody leaves the type empty. */
 function suggestionTypeOf(disk: Disk, settings: SettingsFile[], agents: HookSource[], plugins: Plugin[]): string {
-  const name = fileThatSets(settings, 'agent')?.values.agent
-    ?? plugins.map(({ root }) => JsonDocument.read(disk, path.join(root, 'settings.json'))?.value.agent).findLast((agent) => agent !== undefined);
+  const name =
+    fileThatSets(settings, 'agent')?.values.agent ??
+    plugins
+      .map(({ root }) => JsonDocument.read(disk, path.join(root, 'settings.json'))?.value.agent)
+      .findLast((agent) => agent !== undefined);
   if (typeof name !== 'string') return '';
   if (BUILT_IN_AGENTS.includes(name) || agents.some(({ agent }) => agent === name)) return name;
   const fromPlugins = plugins.flatMap(({ id, root }) =>
-    agentSources(disk, markdownUnder(disk, path.join(root, 'agents'))).map(({ agent }) => `${id.split('@')[0]}:${agent}`));
+    agentSources(disk, markdownUnder(disk, path.join(root, 'agents'))).map(({ agent }) => `${id.split('@')[0]}:${agent}`),
+  );
   return fromPlugins.find((full) => full === name || full.endsWith(`:${name}`)) ?? '';
 }
 
 export function loadSources(disk: Disk, setup: Setup): Loaded {
-  const { settings, locations: { configDir }, projects, version } = setup;
+  const {
+    settings,
+    locations: { configDir },
+    projects,
+    version,
+  } = setup;
   const bases = [...new Set([configDir, path.join(projects[0], '.claude')])];
   const { plugins, unread } = enabledPlugins(disk, setup);
-  const agents = agentSources(disk, bases.flatMap((base) => markdownUnder(disk, path.join(base, 'agents'))));
+  const agents = agentSources(
+    disk,
+    bases.flatMap((base) => markdownUnder(disk, path.join(base, 'agents'))),
+  );
   return {
     sources: [
-      ...settings.toReversed().map(({ document, scope, problem, values }) =>
-        jsonSource(document, { scope, problem, replacedEvents: values.hooks === document.value.hooks || problem ? [] : ['SubagentStop'] })),
+      ...settings
+        .toReversed()
+        .map(({ document, scope, problem, values }) =>
+          jsonSource(document, {
+            scope,
+            problem,
+            replacedEvents: values.hooks === document.value.hooks || problem ? [] : ['SubagentStop'],
+          }),
+        ),
       ...plugins.flatMap((plugin) => pluginSources(disk, plugin)),
       ...unread.map((document) => jsonSource(document, { problem: { ...document.problem!, unread: true } })),
       ...agents,
-      ...skillSources(disk, bases.flatMap((base) => skillFiles(disk, base))),
+      ...skillSources(
+        disk,
+        bases.flatMap((base) => skillFiles(disk, base)),
+      ),
     ],
     allows: allowance(settings, version),
     suggestionType: suggestionTypeOf(disk, settings, agents, plugins),

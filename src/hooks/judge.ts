@@ -37,10 +37,20 @@ export interface Judged extends Effect {
 }
 
 const NEVER: Calls = { first: 'never', repeat: 'never' };
-const alike = (calls: Calls, more?: Partial<Behaviour>): Behaviour => ({ subagent: calls, suggestion: calls, halts: false, files: [], ...more });
+const alike = (calls: Calls, more?: Partial<Behaviour>): Behaviour => ({
+  subagent: calls,
+  suggestion: calls,
+  halts: false,
+  files: [],
+  ...more,
+});
 const unread = (reason: string): Behaviour => alike({ first: 'unknown', repeat: 'unknown' }, { unread: { reason, trail: [] } });
 
-function invocationOf({ definition: { command, args, shell }, source }: Handler, names: string[] | undefined, stage: Stage): Invocation {
+function invocationOf(
+  { definition: { command, args, shell }, source }: Handler,
+  names: string[] | undefined,
+  stage: Stage,
+): Invocation {
   const cwd = stage.root ?? source.project ?? stage.folder;
   const { plugin } = source;
   const pluginVariables = plugin && {
@@ -53,7 +63,13 @@ function invocationOf({ definition: { command, args, shell }, source }: Handler,
     shell,
     cwd,
     gitRoot: cwd === stage.folder && !stage.root ? stage.gitRoot : cwd,
-    env: { HOME: stage.home, ...stage.env, CLAUDE_PROJECT_DIR: cwd, ...(stage.root && { CLAUDE_PLUGIN_ROOT: stage.root }), ...pluginVariables },
+    env: {
+      HOME: stage.home,
+      ...stage.env,
+      CLAUDE_PROJECT_DIR: cwd,
+      ...(stage.root && { CLAUDE_PLUGIN_ROOT: stage.root }),
+      ...pluginVariables,
+    },
     platform: stage.platform,
     suggestionAgentType: stage.suggestionType,
     agentTypes: names,
@@ -88,9 +104,14 @@ export async function judge(handler: Handler, stage: Stage, disk: Disk): Promise
   const reach = reachOfHandler(handler, stage);
   const runs = reach.subagents || reach.suggestions;
   const invocation = runs && definition.type === 'command' ? invocationOf(handler, reach.names, stage) : undefined;
-  const found = reach.fault === 'endless' ? unread('its matcher takes too long to test')
-    : invocation ? await behaviourOf(invocation, disk)
-    : runs ? behaviourWithoutCode(definition) : alike(NEVER);
+  const found =
+    reach.fault === 'endless'
+      ? unread('its matcher takes too long to test')
+      : invocation
+        ? await behaviourOf(invocation, disk)
+        : runs
+          ? behaviourWithoutCode(definition)
+          : alike(NEVER);
   const cannotStart = found.notExecutable !== undefined && !stage.asIfInEffect;
   const behaviour = cannotStart ? alike(NEVER, { notExecutable: found.notExecutable }) : found;
 
@@ -122,6 +143,11 @@ export function withHalts(hooks: Judged[]): Judged[] {
   const haltsSuggestions = hooks.some((hook) => hook.haltsSuggestions);
   return hooks.map((hook) => {
     const isCancelled = mayContinue(hook.continues) && (haltsSuggestions || !hook.reachesSuggestion);
-    return { ...hook, haltsSubagents: halting !== undefined, haltsSuggestions, cancelledBy: isCancelled ? halting?.handler.at : undefined };
+    return {
+      ...hook,
+      haltsSubagents: halting !== undefined,
+      haltsSuggestions,
+      cancelledBy: isCancelled ? halting?.handler.at : undefined,
+    };
   });
 }

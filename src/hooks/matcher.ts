@@ -32,7 +32,10 @@ function reachOfPattern(matcher: string, suggestionType: string): Reach {
 function reachOfMatcher(matcher: string | undefined, suggestionType: string): Reach {
   if (matcher === undefined || matchesAll(matcher)) return { subagents: true, suggestions: true };
   if (!/^[\w ,|-]+$/.test(matcher)) return reachOfPattern(matcher, suggestionType);
-  const names = matcher.split(/[,|]/).map((name) => name.trim()).filter(Boolean);
+  const names = matcher
+    .split(/[,|]/)
+    .map((name) => name.trim())
+    .filter(Boolean);
   return { subagents: names.length > 0, names, suggestions: names.includes(suggestionType) };
 }
 

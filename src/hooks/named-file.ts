@@ -33,10 +33,14 @@ export function namedSources(disk: Disk, file: string, pluginsDir: string, root:
   const plugin = pluginAt(root ?? (folder === 'hooks' || folder === '.claude-plugin' ? above : path.dirname(file)));
   if (name === 'plugin.json') return manifestSources(disk, document, plugin);
   if (name !== 'marketplace.json') return [hooksFileSource(document, plugin)];
-  return document.problem ? [jsonSource(document, { plugin })] : listOr(document.value.plugins).flatMap((entry, index) => {
-    const source = localSourceOf(document, entry);
-    return objectOr(entry).hooks ? jsonSource(document, { path: ['plugins', index, 'hooks'], plugin: source ? pluginAt(source) : plugin }) : [];
-  });
+  return document.problem
+    ? [jsonSource(document, { plugin })]
+    : listOr(document.value.plugins).flatMap((entry, index) => {
+        const source = localSourceOf(document, entry);
+        return objectOr(entry).hooks
+          ? jsonSource(document, { path: ['plugins', index, 'hooks'], plugin: source ? pluginAt(source) : plugin })
+          : [];
+      });
 }
 
 /** Other tools have files called hooks.json too. */

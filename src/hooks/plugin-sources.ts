@@ -9,12 +9,16 @@ import { type HookSource, jsonSource } from './source';
 const COMPONENTS = ['commands', 'agents', 'skills', 'hooks', 'outputStyles'];
 
 export function hooksFileSource(document: JsonDocument, plugin: Plugin): HookSource {
-  const bom = document.bom ? { reason: 'starts with a byte order mark, which a plugin\'s hooks file must not', at: document.lines.range(0, 1) } : undefined;
+  const bom = document.bom
+    ? { reason: "starts with a byte order mark, which a plugin's hooks file must not", at: document.lines.range(0, 1) }
+    : undefined;
   return jsonSource(document, { plugin, problem: document.problem ?? bom ?? hooksProblem(document) });
 }
 
 export function frontmatterSource(document: Frontmatter, more: Partial<HookSource>): HookSource {
-  const problem = document.broken ? { reason: 'has hooks that are not valid YAML', at: document.rangeAt([]), unread: true } : undefined;
+  const problem = document.broken
+    ? { reason: 'has hooks that are not valid YAML', at: document.rangeAt([]), unread: true }
+    : undefined;
   return { document, path: ['hooks'], problem, ...more };
 }
 
@@ -30,11 +34,17 @@ export function skillSources(disk: Disk, files: string[], plugin?: Plugin): Hook
 export function manifestSources(disk: Disk, manifest: JsonDocument, plugin: Plugin): HookSource[] {
   const { hooks } = manifest.value;
   if (manifest.problem) return [jsonSource(manifest, { plugin })];
-  const declared = Array.isArray(hooks) ? hooks.map((each: unknown, index) => ({ each, at: ['hooks', index] })) : [{ each: hooks, at: ['hooks'] }];
+  const declared = Array.isArray(hooks)
+    ? hooks.map((each: unknown, index) => ({ each, at: ['hooks', index] }))
+    : [{ each: hooks, at: ['hooks'] }];
   return declared.flatMap(({ each, at }) => {
     if (typeof each !== 'string') return isObject(each) ? jsonSource(manifest, { plugin, path: at }) : [];
     if (!each.startsWith('./')) {
-      return jsonSource(manifest, { plugin, path: at, problem: { reason: 'names a hooks file without a leading "./"', at: manifest.rangeAt(at) } });
+      return jsonSource(manifest, {
+        plugin,
+        path: at,
+        problem: { reason: 'names a hooks file without a leading "./"', at: manifest.rangeAt(at) },
+      });
     }
     const document = JsonDocument.read(disk, path.join(plugin.root, each));
     return document ? hooksFileSource(document, plugin) : [];
@@ -53,7 +63,10 @@ export function pluginSources(disk: Disk, plugin: Plugin): HookSource[] {
   if (manifest && listed.strict === false && COMPONENTS.some((key) => key in listed)) return [];
 
   const standard = JsonDocument.read(disk, path.join(root, 'hooks', 'hooks.json'));
-  const own = [...(standard ? [hooksFileSource(standard, plugin)] : []), ...declared.filter(({ document }) => document.file !== standard?.file)];
+  const own = [
+    ...(standard ? [hooksFileSource(standard, plugin)] : []),
+    ...declared.filter(({ document }) => document.file !== standard?.file),
+  ];
   const replacedEvents = Object.keys(objectOr(listed.hooks));
   // A cached plugin's skills change only with an update, which is noticed elsewhere, and there can be thousands.
   const skillsDisk = plugin.cached ? new Disk(disk.unsaved) : disk;

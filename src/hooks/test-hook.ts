@@ -19,12 +19,15 @@ const NEVER: Calls = { first: 'never', repeat: 'never' };
 export const secondsFor = ({ timeout }: Runnable): number => Math.min(timeout ?? Infinity, TIME_LIMIT_SECONDS);
 
 function failureOf({ stopped }: Run, hook: Runnable): string | undefined {
-  return stopped && {
-    time: `it was ended after ${secondsFor(hook)} s`,
-    output: `it was ended after ${OUTPUT_LIMIT_BYTES / 2 ** 20} MB of output`,
-    cancelled: 'the test was cancelled',
-    'not-started': 'its program could not be started',
-  }[stopped];
+  return (
+    stopped &&
+    {
+      time: `it was ended after ${secondsFor(hook)} s`,
+      output: `it was ended after ${OUTPUT_LIMIT_BYTES / 2 ** 20} MB of output`,
+      cancelled: 'the test was cancelled',
+      'not-started': 'its program could not be started',
+    }[stopped]
+  );
 }
 
 /** The hook's own output is left out: it can hold anything. */
@@ -33,13 +36,18 @@ function report(runs: Run[], hook: Runnable, conditions: Conditions): string {
     const { via, halts, ignored } = readAnswer(run);
     const goesOn = via !== undefined && !halts && !hook.async;
     const did = via ? VIA[via] : `exited with ${run.exitCode ?? 'a signal'}`;
-    return { goesOn, words: `${did}, which ${goesOn ? 'keeps the agent going' : 'lets the agent stop'}.${ignored ? ` ${ignored}` : ''}` };
+    return {
+      goesOn,
+      words: `${did}, which ${goesOn ? 'keeps the agent going' : 'lets the agent stop'}.${ignored ? ` ${ignored}` : ''}`,
+    };
   });
   const calls: Calls = { first: first!.goesOn ? 'always' : 'never', repeat: repeat!.goesOn ? 'always' : 'never' };
   const effect = { subagent: calls, suggestion: hook.onSuggestions ? calls : NEVER };
   const subagent = `A subagent that gets the same answers takes ${countOf(requestsOf([effect], conditions).requestsPerSubagent)}.`;
-  return `The first call ${first!.words} With stop_hook_active true it ${repeat!.words} `
-    + `${suggestionCost(effect, conditions)} ${subagent} Other input may get other answers.`;
+  return (
+    `The first call ${first!.words} With stop_hook_active true it ${repeat!.words} ` +
+    `${suggestionCost(effect, conditions)} ${subagent} Other input may get other answers.`
+  );
 }
 
 export async function testHook(hook: Runnable, conditions: Conditions, shell: Variables, signal: AbortSignal): Promise<string> {

@@ -16,16 +16,23 @@ export interface Run {
 
 function commandLine({ command, args, shell, env, platform }: Invocation): [program: string, args: string[]] {
   const fill = (text: string): string =>
-    text.replace(/\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}/g, (placeholder, name: string) => env[name] ?? placeholder);
+    text.replace(
+      /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}/g,
+      (placeholder, name: string) => env[name] ?? placeholder,
+    );
   if (args) return [fill(command), args.map(fill)];
   if (shell === 'powershell') return [platform === 'win32' ? 'powershell' : 'pwsh', ['-NoProfile', '-Command', fill(command)]];
-  const gitBash = env.CLAUDE_CODE_GIT_BASH_PATH ?? path.win32.join(env.ProgramFiles ?? 'C:\\Program Files', 'Git', 'bin', 'bash.exe');
+  const gitBash =
+    env.CLAUDE_CODE_GIT_BASH_PATH ?? path.win32.join(env.ProgramFiles ?? 'C:\\Program Files', 'Git', 'bin', 'bash.exe');
   // The shell expands the placeholders itself, so a folder's name is never read as code.
   return [platform === 'win32' ? gitBash : '/bin/sh', ['-c', command]];
 }
 
 function descendantsOf(pid: number): number[] {
-  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).trim().split('\n').map((row) => row.trim().split(/\s+/).map(Number));
+  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((row) => row.trim().split(/\s+/).map(Number));
   const family = new Set([pid]);
   for (const member of family) for (const [child, parent] of rows) if (parent === member) family.add(child!);
   return [...family].slice(1);
@@ -46,7 +53,13 @@ function endTree(pid: number, isAlive: boolean): void {
   for (const target of targets) attempt(() => process.kill(target, 'SIGKILL'));
 }
 
-export function runHandler(invocation: Invocation, input: object, shell: Variables, seconds: number, signal: AbortSignal): Promise<Run> {
+export function runHandler(
+  invocation: Invocation,
+  input: object,
+  shell: Variables,
+  seconds: number,
+  signal: AbortSignal,
+): Promise<Run> {
   const env = { ...shell, ...invocation.env } as Invocation['env'];
   const [program, args] = commandLine({ ...invocation, env });
   const child = spawn(program, args, { cwd: invocation.cwd, env, detached: process.platform !== 'win32', windowsHide: true });
@@ -67,7 +80,9 @@ export function runHandler(invocation: Invocation, input: object, shell: Variabl
     const timer = setTimeout(() => finish('time'), seconds * 1000);
     signal.addEventListener('abort', () => finish('cancelled'));
     for (const name of ['stdout', 'stderr'] as const) {
-      child[name].on('data', (chunk: Buffer) => ((bytes += chunk.length) > OUTPUT_LIMIT_BYTES ? finish('output') : output[name].push(chunk)));
+      child[name].on('data', (chunk: Buffer) =>
+        (bytes += chunk.length) > OUTPUT_LIMIT_BYTES ? finish('output') : output[name].push(chunk),
+      );
     }
     child.on('error', () => finish('not-started')).on('close', () => finish());
     // A handler need not read its input.

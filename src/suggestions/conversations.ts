@@ -21,10 +21,18 @@ export interface Pending {
 }
 
 /** Call with each snapshot, passing back the histories. `watchedSince` is when the snapshots began. */
-export function followConversations(snapshot: Snapshot, before: Histories, watchedSince: number): { histories: Histories; pending: Pending[] } {
+export function followConversations(
+  snapshot: Snapshot,
+  before: Histories,
+  watchedSince: number,
+): { histories: Histories; pending: Pending[] } {
   const histories: Histories = {};
   const pending = snapshot.running.flatMap(({ session, readings }): Pending[] => {
-    const { state, decidedBy, switches: { forced } } = verdictOf({ ...snapshot, readings }, session.startedAt, session.version);
+    const {
+      state,
+      decidedBy,
+      switches: { forced },
+    } = verdictOf({ ...snapshot, readings }, session.startedAt, session.version);
     const key = `${session.pid}@${session.startedAt}`;
     const savedLater = (decidedBy.reading?.changedAt ?? 0) > session.startedAt;
     const guessed = state === 'off' && savedLater && session.startedAt < watchedSince;
@@ -35,7 +43,9 @@ export function followConversations(snapshot: Snapshot, before: Histories, watch
 
     const doing = !history.startedOn || history.forced === false ? 'off' : history.forced ? 'always-on' : 'on';
     const wanted = state === 'backed-off' ? 'on' : state;
-    return wanted === doing || wanted === 'unavailable' || wanted === 'unknown' ? [] : [{ doing, guessed: history.guessed ?? false }];
+    return wanted === doing || wanted === 'unavailable' || wanted === 'unknown'
+      ? []
+      : [{ doing, guessed: history.guessed ?? false }];
   });
   return { histories, pending };
 }

@@ -19,7 +19,7 @@ function forksByPrompt(replies: Reply[]): Map<string | undefined, Fork[]> {
     if (!forks.get(reply.agentId)?.push(reply)) forks.set(reply.agentId, [reply]);
   }
   const byPrompt = new Map<string | undefined, Fork[]>();
-  for (const fork of forks.values()) byPrompt.set(fork[0].promptId, [...byPrompt.get(fork[0].promptId) ?? [], fork]);
+  for (const fork of forks.values()) byPrompt.set(fork[0].promptId, [...(byPrompt.get(fork[0].promptId) ?? []), fork]);
   return byPrompt;
 }
 
@@ -73,5 +73,5 @@ export function loggedSuggestions(turns: TranscriptTurn[], log: LogFacts): Map<T
   const times = answered.map(({ reply }) => reply!.at);
   const ends = firstAfterEach(times, log.turnEnds, (at) => at);
   const suggestions = firstAfterEach(times, log.suggestions, ({ at }) => at);
-  return new Map(answered.flatMap((turn, index) => (ends[index] ?? suggestions[index] ? [[turn, suggestions[index]]] : [])));
+  return new Map(answered.flatMap((turn, index) => ((ends[index] ?? suggestions[index]) ? [[turn, suggestions[index]]] : [])));
 }

@@ -6,8 +6,10 @@ export interface Figure {
   counted: boolean;
 }
 
-export const sumOf = (figures: Figure[]): Figure =>
-  ({ value: figures.reduce((sum, { value }) => sum + value, 0), counted: figures.every(({ counted }) => counted) });
+export const sumOf = (figures: Figure[]): Figure => ({
+  value: figures.reduce((sum, { value }) => sum + value, 0),
+  counted: figures.every(({ counted }) => counted),
+});
 
 export const allTokens = (tokens: Tokens): number =>
   tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;

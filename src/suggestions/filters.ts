@@ -10,9 +10,7 @@ export interface Filter {
   drops: (text: string, has: Has) => boolean;
 }
 
-export type Filtered =
-  | { shown: string; filter: null; because?: undefined }
-  | { shown: null; filter: string; because: string };
+export type Filtered = { shown: string; filter: null; because?: undefined } | { shown: null; filter: string; because: string };
 
 const MAX_WORDS = 12;
 const MAX_LENGTH = 99;
@@ -23,8 +21,29 @@ const LINE_BREAKS = /\r\n|[\r\v\f\x85\u2028\u2029]/g;
 const INVISIBLE = /(?<![^\p{sc=Latin}\p{ASCII}])(?:\u200c|\u200d|\ufe0f)|(?!\t|\n|\u200c|\u200d|\ufe0f)[\p{Cc}\p{DI}]/gu;
 const TAGGED = /^<(suggestion|response|output|answer|result)>((?:(?!<\/\1>).)*)<\/\1>$/is;
 const LABELS = [
-  'suggestion', 'suggested\\s+(?:prompt|response|reply|input)', 'response', 'reply', 'answer', 'output', 'result',
-  '建议', '回复', '回答', '答案', '输出', '结果', '提案', '応答', '返信', '出力', '結果', '제안', '응답', '답변', '출력', '결과',
+  'suggestion',
+  'suggested\\s+(?:prompt|response|reply|input)',
+  'response',
+  'reply',
+  'answer',
+  'output',
+  'result',
+  '建议',
+  '回复',
+  '回答',
+  '答案',
+  '输出',
+  '结果',
+  '提案',
+  '応答',
+  '返信',
+  '出力',
+  '結果',
+  '제안',
+  '응답',
+  '답변',
+  '출력',
+  '결과',
 ];
 const LABEL = new RegExp(`^(?:${LABELS.join('|')})\\s*[:：]`, 'i');
 
@@ -35,7 +54,10 @@ const HANGUL = /\p{sc=Hangul}/gu;
 const BRACKETS = ['()', '[]', '（）', '［］', '【】', '〔〕'] as const;
 
 const countOf = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-const anyOf = (...patterns: RegExp[]) => (text: string): boolean => patterns.some((pattern) => pattern.test(text));
+const anyOf =
+  (...patterns: RegExp[]) =>
+  (text: string): boolean =>
+    patterns.some((pattern) => pattern.test(text));
 
 /** In scripts written without spaces, a word is two Han characters or four syllables. */
 function wordCount(text: string): number {
@@ -53,7 +75,8 @@ function peel(text: string): { before: string; core: string; after: string } {
 }
 
 function isAside(text: string, has: Has): boolean {
-  const { before, core, after } = has('punctuationIsIgnored') ? peel(text)
+  const { before, core, after } = has('punctuationIsIgnored')
+    ? peel(text)
     : { before: text.charAt(0), core: text.slice(1, -1), after: text.slice(-1) };
   const encloses = (pair: string): boolean => before.includes(pair.charAt(0)) && after.includes(pair.charAt(1));
   if (/[\n\r\u2028\u2029]/.test(core)) return false;
@@ -62,10 +85,13 @@ function isAside(text: string, has: Has): boolean {
 
 function isAboutSilence(text: string, has: Has): boolean {
   const words = has('punctuationIsIgnored') ? peel(text).core.replaceAll('_', '-') : text;
-  return /^(?:nothing found\.?$|nothing to suggest|no suggestion|\W*silence\W*$)/i.test(words) || anyOf(
-    /\bsilence is\b|\bstay(?:s|ing)? silent\b/i,
-    /^\P{L}*(?:沉默|静默|沈黙|침묵|(?:[没沒]有?|无)建[议議]|(?:提案|特に)なし|(?:提案は|特に)ありません|(?:제안|해당)\s*없음)\P{L}*$/u,
-  )(text);
+  return (
+    /^(?:nothing found\.?$|nothing to suggest|no suggestion|\W*silence\W*$)/i.test(words) ||
+    anyOf(
+      /\bsilence is\b|\bstay(?:s|ing)? silent\b/i,
+      /^\P{L}*(?:沉默|静默|沈黙|침묵|(?:[没沒]有?|无)建[议議]|(?:提案|特に)なし|(?:提案は|特に)ありません|(?:제안|해당)\s*없음)\P{L}*$/u,
+    )(text)
+  );
 }
 
 function isLoneWord(text: string): boolean {

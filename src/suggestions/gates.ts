@@ -18,9 +18,15 @@ export function gateOf({ failed, messages, planMode, tokens }: FinalReply): Gate
   const withWrites = uncached + tokens.cacheWriteTokens;
   const limit = `the limit is ${grouped(TOKEN_LIMIT)}`;
   if (failed) return { name: 'api_error', label: 'API error', reason: 'the turn ended in an API error' };
-  if (messages < 2) return { name: 'short_conversation', label: 'Too early', reason: 'the conversation had 1 assistant message; it needs 2' };
+  if (messages < 2)
+    return { name: 'short_conversation', label: 'Too early', reason: 'the conversation had 1 assistant message; it needs 2' };
   if (planMode) return { name: 'plan_mode', label: 'Plan mode', reason: 'plan mode was on' };
-  if (uncached > TOKEN_LIMIT) return { name: 'uncached', label: 'Cold cache', reason: `${grouped(uncached)} uncached tokens; ${limit}` };
+  if (uncached > TOKEN_LIMIT)
+    return { name: 'uncached', label: 'Cold cache', reason: `${grouped(uncached)} uncached tokens; ${limit}` };
   if (withWrites <= TOKEN_LIMIT) return undefined;
-  return { name: 'cache_write', label: 'Cache write', reason: `${grouped(withWrites)} tokens uncached or written to the cache; ${limit}` };
+  return {
+    name: 'cache_write',
+    label: 'Cache write',
+    reason: `${grouped(withWrites)} tokens uncached or written to the cache; ${limit}`,
+  };
 }

@@ -16,7 +16,12 @@ export function panelNote(terminal: Verdict, snapshot: Snapshot, panel: PanelSet
     return alsoNone ? undefined : 'In the Claude Code panel they are off, by claudeCode.promptSuggestions.';
   }
   const own = Object.entries(knownVariables(panel.env)).map(([name, value]): Reading => ({ name, value, origin: 'shell' }));
-  const { state } = verdictOf({ ...snapshot, readings: [...snapshot.readings.filter(({ origin }) => origin !== 'shell'), ...own] }, now);
+  const { state } = verdictOf(
+    { ...snapshot, readings: [...snapshot.readings.filter(({ origin }) => origin !== 'shell'), ...own] },
+    now,
+  );
   if (state === 'backed-off') return 'The Claude Code panel is reported not to back off.';
-  return state === terminal.state ? undefined : `In the Claude Code panel they are ${state.replace('-', ' ')}, by its own environment.`;
+  return state === terminal.state
+    ? undefined
+    : `In the Claude Code panel they are ${state.replace('-', ' ')}, by its own environment.`;
 }

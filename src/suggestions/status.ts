@@ -20,7 +20,7 @@ export interface Detail {
 }
 
 const PLACES: Record<Reading['origin'], string> = {
-  managed: 'your organisation\'s policy',
+  managed: "your organisation's policy",
   local: 'local settings',
   project: 'project settings',
   user: 'user settings',
@@ -71,7 +71,7 @@ export function sentence({ state, decidedBy: { kind, reading } }: Verdict, { sta
       return `Prompt suggestions are switched off, because ${cause}.`;
     case 'unavailable':
       return kind === 'flag'
-        ? 'Prompt suggestions are unavailable for now: Anthropic\'s server flag is off, and they return by themselves if it flips.'
+        ? "Prompt suggestions are unavailable for now: Anthropic's server flag is off, and they return by themselves if it flips."
         : `Prompt suggestions are unavailable, because ${cause}, so Claude Code does not consult the flag that allows them.`;
     case 'not-found':
       return `Claude Code has not run here: there is no ${locations.configDir} and no ${stateFile.file}.`;
@@ -82,8 +82,11 @@ export function sentence({ state, decidedBy: { kind, reading } }: Verdict, { sta
 
 export function nextStep({ state, decidedBy: { kind } }: Verdict): string | undefined {
   if (state === 'backed-off') return 'To end this: use a suggestion, switch them off and on in /config, or pick Always on.';
-  if (state === 'unavailable') return kind === 'flag' ? 'Turn them off to keep them off, or choose Always on.' : 'Always on gets past this.';
-  return state === 'not-found' ? 'If it keeps its files elsewhere, set CLAUDE_CONFIG_DIR or suggestionLens.configDir.' : undefined;
+  if (state === 'unavailable')
+    return kind === 'flag' ? 'Turn them off to keep them off, or choose Always on.' : 'Always on gets past this.';
+  return state === 'not-found'
+    ? 'If it keeps its files elsewhere, set CLAUDE_CONFIG_DIR or suggestionLens.configDir.'
+    : undefined;
 }
 
 export function pendingNote(pending: Pending[]): string | undefined {
@@ -97,24 +100,37 @@ export function pendingNote(pending: Pending[]): string | undefined {
 
 export function notes({ state, decidedBy }: Verdict, { stateFile: { file, saved, problem }, skipped }: Snapshot): string[] {
   return [
-    ...(problem && state !== 'unknown' ? [`${file} ${problem}${saved ? ', so its last good values are shown and may be stale' : ''}.`] : []),
+    ...(problem && state !== 'unknown'
+      ? [`${file} ${problem}${saved ? ', so its last good values are shown and may be stale' : ''}.`]
+      : []),
     ...(saved && saved.flag === undefined && decidedBy.kind !== 'variable' && (state === 'on' || state === 'backed-off')
-      ? ['The server flag has not been fetched yet. Suggestions start once it has, normally by the next start.'] : []),
-    ...skipped.map(({ at, reason, unread }) => (unread
-      ? `${at.file} ${reason}, so its settings are not checked.`
-      : `Claude Code skips ${at.file}, because it ${reason} on line ${at.line}.`)),
+      ? ['The server flag has not been fetched yet. Suggestions start once it has, normally by the next start.']
+      : []),
+    ...skipped.map(({ at, reason, unread }) =>
+      unread
+        ? `${at.file} ${reason}, so its settings are not checked.`
+        : `Claude Code skips ${at.file}, because it ${reason} on line ${at.line}.`,
+    ),
   ];
 }
 
 export function details({ streak, graceEndsAt, state }: Verdict, snapshot: Snapshot, version?: Version): Detail[] {
-  const { readings, stateFile: { saved }, locations } = snapshot;
+  const {
+    readings,
+    stateFile: { saved },
+    locations,
+  } = snapshot;
   const folder = { label: 'Config folder', value: locations.configDir };
   if (state === 'not-found') return [folder];
   const switchRows = [...new Set([SETTING, OVERRIDE, ...readings.map(({ name }) => name)])].flatMap((label): Detail[] => {
     const own = label === BLOCK_CAP ? [] : readings.filter(({ name }) => name === label);
     if (own.length === 0 && label !== BLOCK_CAP) return [{ label, value: label === SETTING ? 'not set (on)' : 'not set' }];
-    return own.map((reading, rank) =>
-      ({ label, value: valueOf(reading), source: `in ${placeOf(reading)}${rank > 0 ? ', overridden' : ''}`, at: reading.at }));
+    return own.map((reading, rank) => ({
+      label,
+      value: valueOf(reading),
+      source: `in ${placeOf(reading)}${rank > 0 ? ', overridden' : ''}`,
+      at: reading.at,
+    }));
   });
   return [
     {
@@ -124,7 +140,10 @@ export function details({ streak, graceEndsAt, state }: Verdict, snapshot: Snaps
     },
     ...(graceEndsAt ? [{ label: 'New install', value: `no back-off until ${new Date(graceEndsAt).toDateString()}` }] : []),
     ...switchRows,
-    { label: 'Server flag', value: !saved ? 'unknown' : saved.flag === undefined ? 'not fetched yet' : saved.flag ? 'on' : 'off' },
+    {
+      label: 'Server flag',
+      value: !saved ? 'unknown' : saved.flag === undefined ? 'not fetched yet' : saved.flag ? 'on' : 'off',
+    },
     { label: 'Claude Code', value: version?.number ?? 'version unknown', source: version && `from ${version.from}` },
     folder,
   ];

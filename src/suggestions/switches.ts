@@ -1,7 +1,14 @@
 import { has } from '../claude/releases';
 import type { Reading } from '../claude/snapshot';
 import {
-  FEATURE_FLAG_SWITCH, HOST_MANAGED, OVERRIDE, PROVIDERS, SETTING, TELEMETRY_WHEN_SET, TELEMETRY_WHEN_TRUE, truthOf,
+  FEATURE_FLAG_SWITCH,
+  HOST_MANAGED,
+  OVERRIDE,
+  PROVIDERS,
+  SETTING,
+  TELEMETRY_WHEN_SET,
+  TELEMETRY_WHEN_TRUE,
+  truthOf,
 } from '../claude/variables';
 
 /** The winning value of each switch. */

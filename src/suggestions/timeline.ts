@@ -87,7 +87,12 @@ function fateOfLogged({ tokens, shown }: LoggedSuggestion, tellsShown: boolean, 
     return { outcome: 'no-reply', counted: true, label: 'No reply', reason };
   }
   if (tellsShown) {
-    return { outcome: 'dropped', counted: true, label: 'Not shown', reason: 'The reply was not shown. The log does not say why.' };
+    return {
+      outcome: 'dropped',
+      counted: true,
+      label: 'Not shown',
+      reason: 'The reply was not shown. The log does not say why.',
+    };
   }
   const reason = 'The log does not say whether the reply was shown.';
   return { outcome: 'possible', counted: false, label: 'Requested', reason, streak: addsUnless(next) };
@@ -95,11 +100,19 @@ function fateOfLogged({ tokens, shown }: LoggedSuggestion, tellsShown: boolean, 
 
 const addsUnless = (next?: TranscriptTurn): Fate['streak'] => (next && next.source !== 'automatic' ? 'adds' : undefined);
 
-function fateWithoutReply(turn: TranscriptTurn, next: TranscriptTurn | undefined, { inLog, inRecording }: Evidence, state: State): Fate {
+function fateWithoutReply(
+  turn: TranscriptTurn,
+  next: TranscriptTurn | undefined,
+  { inLog, inRecording }: Evidence,
+  state: State,
+): Fate {
   const proven = inLog || inRecording;
-  if (!turn.reply) return gated(next ? 'Interrupted' : 'Unfinished', `No request: the turn ${next ? 'was interrupted' : 'has not finished'}.`);
+  if (!turn.reply)
+    return gated(next ? 'Interrupted' : 'Unfinished', `No request: the turn ${next ? 'was interrupted' : 'has not finished'}.`);
   if (state === 'off' || state === 'unavailable') {
-    const reason = proven ? `No suggestion: they are ${state}.` : `Suggestions are ${state} now. If they were then, no request was sent.`;
+    const reason = proven
+      ? `No suggestion: they are ${state}.`
+      : `Suggestions are ${state} now. If they were then, no request was sent.`;
     return { outcome: 'off', counted: proven, label: state === 'off' ? 'Off' : 'Unavailable', reason };
   }
   const gate = gateOf(turn.reply);
@@ -109,7 +122,10 @@ function fateWithoutReply(turn: TranscriptTurn, next: TranscriptTurn | undefined
   const unseen = state === 'unknown' ? `suggestions were off, ${UNSEEN_GATES}` : UNSEEN_GATES;
   if (proven) {
     const cause = backedOff ? 'Probably the back-off, which lets 1 turn in 10 through' : `Possibly ${unseen}`;
-    return gated(backedOff ? 'Backed off' : 'No suggestion', `${inLog ? 'No request was logged' : 'No reply was recorded'}. ${cause}.`);
+    return gated(
+      backedOff ? 'Backed off' : 'No suggestion',
+      `${inLog ? 'No request was logged' : 'No reply was recorded'}. ${cause}.`,
+    );
   }
   const unless = backedOff ? 'while backed off only 1 such turn in 10 gets one' : `none is sent if ${unseen}`;
   const reason = `Eligible for a request of about ${grouped(allTokens(turn.reply.tokens))} tokens, but ${unless}.`;
@@ -123,7 +139,14 @@ function fateOf(turn: TranscriptTurn, next: TranscriptTurn | undefined, evidence
   if (next?.source === 'accepted') return { ...USED, text: text ?? next.prompt };
   if (filtered?.filter && !logged?.shown) {
     const { filter, because } = filtered;
-    return { outcome: 'dropped', counted: true, label: 'Dropped', reason: `The ${filter} filter dropped the reply: ${because}.`, text, filter };
+    return {
+      outcome: 'dropped',
+      counted: true,
+      label: 'Dropped',
+      reason: `The ${filter} filter dropped the reply: ${because}.`,
+      text,
+      filter,
+    };
   }
   if (fork) return { ...fateOfShown(next, text), text };
   return logged ? fateOfLogged(logged, tellsShown, next) : fateWithoutReply(turn, next, evidence, state);
@@ -181,7 +204,9 @@ export function timelineOfLog({ suggestions, turnEnds, tellsShown }: LogFacts): 
 /** The unused suggestions in a row at the end of these turns. `isWhole` says that no earlier turn of the process is missing. */
 export function streakOf(turns: Turn[], isWhole: boolean, savedStreak: number): { count: number; counted: boolean } {
   const reset = turns.findLastIndex(({ streak }) => streak === 'resets');
-  const { value, counted } = sumOf(turns.slice(reset + 1).flatMap((turn) => (turn.streak ? { value: 1, counted: turn.counted } : [])));
+  const { value, counted } = sumOf(
+    turns.slice(reset + 1).flatMap((turn) => (turn.streak ? { value: 1, counted: turn.counted } : [])),
+  );
   // Claude Code saves the streak at the limit. If it has not, something that leaves no trace has reset it.
   const contradicted = value > STREAK_LIMIT && savedStreak < STREAK_LIMIT;
   return { count: Math.min(value, STREAK_LIMIT), counted: counted && !contradicted && (isWhole || reset >= 0) };

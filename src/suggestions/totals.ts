@@ -53,8 +53,10 @@ export function totalsOf(turns: Turn[], path: Step[], tellsUse: boolean): Totals
   const wasted = {
     requests: repeats,
     // Tokens are known for a whole suggestion only, so its requests share them evenly.
-    tokens: sumOf(repeated.map((turn) => ({ value: Math.round(turn.tokens.value * turn.repeats! / turn.requests.value), counted: false }))),
-    percent: { value: Math.round(100 * repeats.value / requests.value), counted: requests.counted },
+    tokens: sumOf(
+      repeated.map((turn) => ({ value: Math.round((turn.tokens.value * turn.repeats!) / turn.requests.value), counted: false })),
+    ),
+    percent: { value: Math.round((100 * repeats.value) / requests.value), counted: requests.counted },
     suggestions: repeated.length,
   };
   return {

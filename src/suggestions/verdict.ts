@@ -23,7 +23,11 @@ export interface Verdict {
 }
 
 /** The state of a conversation started at `now`. */
-export function verdictOf({ found, stateFile, readings }: Pick<Snapshot, 'found' | 'stateFile' | 'readings'>, now: number, version?: string): Verdict {
+export function verdictOf(
+  { found, stateFile, readings }: Pick<Snapshot, 'found' | 'stateFile' | 'readings'>,
+  now: number,
+  version?: string,
+): Verdict {
   const switches = switchesOf(readings, version);
   const { forced, override, setting, enabled, blocker } = switches;
   const { saved } = stateFile;

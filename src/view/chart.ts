@@ -19,8 +19,9 @@ const describe = (turn: Turn): string =>
   `${timeOf(turn.at)} · ${turn.label} · ${writtenWith(turn.requests, 'request')}. ${hookNote(turn) || turn.reason}`;
 
 function legend(turns: Turn[]): HTMLElement {
-  const entries = LEGEND.filter(([outcomes]) => turns.some(({ outcome }) => outcomes.includes(outcome)))
-    .map(([[outcome], text]) => [outcome!, text]);
+  const entries = LEGEND.filter(([outcomes]) => turns.some(({ outcome }) => outcomes.includes(outcome))).map(
+    ([[outcome], text]) => [outcome!, text],
+  );
   if (turns.some(({ repeats }) => repeats)) entries.push(['repeats', 'repeated by a hook']);
   return element('ul', 'legend', ...entries.map(([kind, text]) => element('li', '', element('i', `mark ${kind}`), text)));
 }
@@ -53,7 +54,11 @@ export function chart(id: string, allTurns: Turn[], goTo: (turn: Turn) => void):
     bar.addEventListener('focus', () => bars.forEach((each) => (each.tabIndex = each === bar ? 0 : -1)));
     return bar;
   });
-  const plot = element('div', { class: `plot${scale > LEAST_SCALE ? ' is-tall' : ''}`, role: 'toolbar', 'aria-label': about }, ...bars);
+  const plot = element(
+    'div',
+    { class: `plot${scale > LEAST_SCALE ? ' is-tall' : ''}`, role: 'toolbar', 'aria-label': about },
+    ...bars,
+  );
   plot.addEventListener('keydown', (event) => moveWithKeys(bars, event));
   return element('div', 'chart', plot, element('div', 'under', caption, legend(turns)));
 }

@@ -1,5 +1,10 @@
 /** The page holds no data. The script builds it from messages, as text nodes. */
-export function viewDocument({ script, styles, source, nonce }: Record<'script' | 'styles' | 'source' | 'nonce', string>): string {
+export function viewDocument({
+  script,
+  styles,
+  source,
+  nonce,
+}: Record<'script' | 'styles' | 'source' | 'nonce', string>): string {
   return `<!DOCTYPE html>
 <html lang="en">
 <head>

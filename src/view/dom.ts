@@ -12,7 +12,7 @@ interface Memory {
 
 const host = acquireVsCodeApi();
 export const send = (message: FromView): void => host.postMessage(message);
-export const memory: Memory = { open: {}, trial: '', ...host.getState() as Partial<Memory> | undefined };
+export const memory: Memory = { open: {}, trial: '', ...(host.getState() as Partial<Memory> | undefined) };
 export const remember = (): void => host.setState(memory);
 
 export type Child = Node | string | false | undefined;
@@ -20,7 +20,9 @@ type Attributes = Record<string, string | undefined>;
 
 /** The only way that the view makes an element. A string becomes a text node, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag, attributes: string | Attributes, ...children: Child[]
+  tag: Tag,
+  attributes: string | Attributes,
+  ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(typeof attributes === 'string' ? { class: attributes } : attributes)) {
@@ -53,9 +55,18 @@ export const figure = (value: Figure, format?: (value: number) => string): HTMLE
   element('span', { class: 'figure', title: value.counted ? 'Counted' : 'Estimated' }, written(value, format));
 
 export const section = (name: string, title: string, aside: Child, ...children: Child[]): HTMLElement =>
-  element('section', { class: name, 'aria-label': title }, element('div', 'heading', element('h2', '', title), aside), ...children);
+  element(
+    'section',
+    { class: name, 'aria-label': title },
+    element('div', 'heading', element('h2', '', title), aside),
+    ...children,
+  );
 
 export function timeOf(at: number): string {
   const isToday = new Date(at).toDateString() === new Date().toDateString();
-  return new Date(at).toLocaleString(undefined, { hour: 'numeric', minute: '2-digit', ...(!isToday && { month: 'short', day: 'numeric' }) });
+  return new Date(at).toLocaleString(undefined, {
+    hour: 'numeric',
+    minute: '2-digit',
+    ...(!isToday && { month: 'short', day: 'numeric' }),
+  });
 }

@@ -17,13 +17,25 @@ let progressTimer: number | undefined;
 function emptyState({ report: { debugLog }, recording }: Page): HTMLElement {
   const step = (lead: string, rest: string): HTMLElement => element('li', '', element('strong', '', lead), ` ${rest}`);
   if (debugLog) {
-    return element('div', 'empty card', element('h2', '', 'No finished turn in this log'),
-      element('p', 'muted', 'Send a prompt in the conversation that writes it, or open another log.'));
+    return element(
+      'div',
+      'empty card',
+      element('h2', '', 'No finished turn in this log'),
+      element('p', 'muted', 'Send a prompt in the conversation that writes it, or open another log.'),
+    );
   }
-  return element('div', 'empty card', element('h2', '', 'No conversations in this folder yet'), element('ol', '',
-    step('Run claude in a terminal here', 'and send two prompts. Each turn appears with what became of its suggestion.'),
-    !recording && step('Start recording', 'to see each suggestion\'s text, and the filter that dropped it.'),
-    step('Run claude --debug', 'for exact requests and tokens, and the name of any hook that repeats them.')));
+  return element(
+    'div',
+    'empty card',
+    element('h2', '', 'No conversations in this folder yet'),
+    element(
+      'ol',
+      '',
+      step('Run claude in a terminal here', 'and send two prompts. Each turn appears with what became of its suggestion.'),
+      !recording && step('Start recording', "to see each suggestion's text, and the filter that dropped it."),
+      step('Run claude --debug', 'for exact requests and tokens, and the name of any hook that repeats them.'),
+    ),
+  );
 }
 
 function body(page: Page): Child[] {
@@ -33,16 +45,28 @@ function body(page: Page): Child[] {
 }
 
 function failure(message: string): Child[] {
-  const ways = [action('Open debug log…', { kind: 'openDebugLog' }), action('Back to conversations', { kind: 'showConversations' })];
-  return [element('div', { class: 'empty card', role: 'alert' },
-    element('h2', '', 'Could not read the activity'), element('p', '', message), element('div', 'actions', ...ways))];
+  const ways = [
+    action('Open debug log…', { kind: 'openDebugLog' }),
+    action('Back to conversations', { kind: 'showConversations' }),
+  ];
+  return [
+    element(
+      'div',
+      { class: 'empty card', role: 'alert' },
+      element('h2', '', 'Could not read the activity'),
+      element('p', '', message),
+      element('div', 'actions', ...ways),
+    ),
+  ];
 }
 
 function draw(children: Child[], remarks: string[]): void {
   const focused = (document.activeElement as HTMLElement | null)?.dataset.key;
   content.replaceChildren(...element('div', '', ...children).childNodes);
   notes.replaceChildren(...remarks.map((note) => element('p', '', note)));
-  [...content.querySelectorAll<HTMLElement>('[data-key]')].find(({ dataset }) => dataset.key === focused)?.focus({ preventScroll: true });
+  [...content.querySelectorAll<HTMLElement>('[data-key]')]
+    .find(({ dataset }) => dataset.key === focused)
+    ?.focus({ preventScroll: true });
 }
 
 let drawn = '';

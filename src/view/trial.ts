@@ -6,7 +6,12 @@ import { element, memory, remember, section } from './dom';
 export function trial(): { box: HTMLElement; useVersion: (version?: string) => void } {
   let version: string | undefined;
   const whose = element('span', 'muted');
-  const input = element('textarea', { rows: '1', spellcheck: 'false', 'aria-label': 'A reply to try', placeholder: 'Try: looks good, ship it' });
+  const input = element('textarea', {
+    rows: '1',
+    spellcheck: 'false',
+    'aria-label': 'A reply to try',
+    placeholder: 'Try: looks good, ship it',
+  });
   const result = element('p', { class: 'outcome', role: 'status' });
   const chips = FILTERS.map(({ name, because }) => element('li', { title: `Drops a reply when ${because}` }, name));
 

@@ -10,11 +10,14 @@ import { button, type Child, element, memory, remember, section, timeOf } from '
 const FIRST_ROWS = 6;
 
 function row(key: string, at: number, story: Child[], badge: Child, cost: string[], isBad: boolean): HTMLElement {
-  return element('li', { class: `row${isBad ? ' is-bad' : ''}`, 'data-key': key, tabindex: '-1' },
+  return element(
+    'li',
+    { class: `row${isBad ? ' is-bad' : ''}`, 'data-key': key, tabindex: '-1' },
     element('span', 'time muted', timeOf(at)),
     element('div', 'story', ...story),
     element('div', 'result', badge),
-    element('div', 'cost', ...cost.map((text, index) => element('span', index ? 'muted' : 'requests', text))));
+    element('div', 'cost', ...cost.map((text, index) => element('span', index ? 'muted' : 'requests', text))),
+  );
 }
 
 const keyOf = (id: string, { at }: Turn): string => `turn:${id}:${at}`;
@@ -23,29 +26,46 @@ function turnRow(id: string, turn: Turn, newest: Turn | undefined): HTMLElement 
   const { prompt, text, outcome, counted, label, reason, requests, tokens } = turn;
   const note = hookNote(turn);
   // The same caveat on every eligible turn would bury the turns that differ.
-  const speaksForItself = outcome === 'possible' ? Boolean(prompt) && turn !== newest
-    : Boolean(text) && counted && (outcome === 'used' || outcome === 'unused' || label === 'Shown');
+  const speaksForItself =
+    outcome === 'possible'
+      ? Boolean(prompt) && turn !== newest
+      : Boolean(text) && counted && (outcome === 'used' || outcome === 'unused' || label === 'Shown');
   const story = [
     Boolean(prompt) && element('p', { class: 'prompt', title: prompt }, prompt),
     Boolean(text) && element('p', { class: `reply ${outcome}`, title: text }, text),
     !speaksForItself && element('p', prompt ? 'muted' : '', reason),
     note !== '' && element('p', 'note', note),
   ];
-  const badge = element('span', { class: `badge${counted ? '' : ' is-estimate'}`, title: reason },
-    element('i', `mark ${outcome}`), label);
-  const cost = requests.value > 0 ? [writtenWith(requests, 'request'), ...(tokens.value ? [writtenWith(tokens, 'token', rounded)] : [])] : [];
+  const badge = element(
+    'span',
+    { class: `badge${counted ? '' : ' is-estimate'}`, title: reason },
+    element('i', `mark ${outcome}`),
+    label,
+  );
+  const cost =
+    requests.value > 0
+      ? [writtenWith(requests, 'request'), ...(tokens.value ? [writtenWith(tokens, 'token', rounded)] : [])]
+      : [];
   return row(keyOf(id, turn), turn.at, story, badge, cost, Boolean(turn.repeats));
 }
 
 /** Newest first, and only the first few until the user asks. */
 function rows<Item>(
-  id: string, items: Item[], noun: string, rowOf: (item: Item) => HTMLElement,
+  id: string,
+  items: Item[],
+  noun: string,
+  rowOf: (item: Item) => HTMLElement,
 ): { list: HTMLElement; showAll: () => void } {
   const key = `all:${id}`;
   const list = element('ol', 'rows');
   const fill = (isAll: boolean): void => {
     memory.open[key] = isAll;
-    list.replaceChildren(...items.slice(isAll ? 0 : -FIRST_ROWS).reverse().map(rowOf));
+    list.replaceChildren(
+      ...items
+        .slice(isAll ? 0 : -FIRST_ROWS)
+        .reverse()
+        .map(rowOf),
+    );
     more.textContent = isAll ? 'Show fewer' : `Show all ${plural(items.length, noun)}`;
     remember();
   };
@@ -68,10 +88,13 @@ function contents({ id, turns, earlierTurns }: Conversation): HTMLElement {
 function conversation(shown: Conversation, index: number): HTMLElement {
   const { id, title, running, sources, turns } = shown;
   const facts = `${plural(turns.length, 'turn')} · ${timeOf(turns.at(-1)!.at)} · ${sources.join(', ')}`;
-  const summary = element('summary', { 'data-key': `conversation:${id}` },
+  const summary = element(
+    'summary',
+    { 'data-key': `conversation:${id}` },
     element('span', { class: 'title', title }, title || 'Untitled'),
     running && element('span', 'running', 'running'),
-    element('span', 'facts muted', facts));
+    element('span', 'facts muted', facts),
+  );
   const details = element('details', 'conversation', summary);
   const fillIfOpen = (): void => {
     if (details.open && details.childElementCount === 1) details.append(contents(shown));
@@ -90,14 +113,16 @@ export const timeline = ({ conversations }: Report): HTMLElement =>
   section('timeline', 'Timeline', undefined, ...conversations.map(conversation));
 
 export function subagents({ subagents: runs }: Report): Child {
-  const { list } = rows('subagents', runs, 'subagent', (run) => row(
-    `subagent:${run.at}`,
-    run.at,
-    [element('p', 'prompt', run.agentType), run.repeats > 0 && element('p', 'note', hookNote(run))],
-    undefined,
-    [plural(run.requests, 'request'), subagentTokens(run)],
-    run.repeats > 0,
-  ));
+  const { list } = rows('subagents', runs, 'subagent', (run) =>
+    row(
+      `subagent:${run.at}`,
+      run.at,
+      [element('p', 'prompt', run.agentType), run.repeats > 0 && element('p', 'note', hookNote(run))],
+      undefined,
+      [plural(run.requests, 'request'), subagentTokens(run)],
+      run.repeats > 0,
+    ),
+  );
   const aside = element('span', 'muted', 'counted from the debug log, and not in the totals');
   return runs.length > 0 && section('subagents', 'Latest subagents', aside, element('div', 'card', list));
 }

@@ -46,7 +46,14 @@ describe('the activity view', () => {
     await newestRow('open a pull request').waitFor();
     await editor.statusShows('· 11/20 unused');
     assert.deepEqual(await wordsOf('.tile .value'), ['36', '2.57M', '3', '44%']);
-    assert.deepEqual(await wordsOf('.step .loss'), ['0 switched off', '4 stopped', '0 without reply', '2 repeated', '3 dropped', '14 not used']);
+    assert.deepEqual(await wordsOf('.step .loss'), [
+      '0 switched off',
+      '4 stopped',
+      '0 without reply',
+      '2 repeated',
+      '3 dropped',
+      '14 not used',
+    ]);
     assert.deepEqual(await wordsOf('.bar b'), ['9', '9']);
     assert.deepEqual(await wordsOf('.culprit p'), ['verify.sh added 16 requests to suggestions and 8 requests to subagents.']);
     assert.doesNotMatch(await view.locator('body').innerHTML(), /s3cret|API_KEY/);
@@ -86,7 +93,11 @@ describe('the activity view', () => {
 
   it('follows the theme, and fits a narrow window', async () => {
     const inks = new Set();
-    for (const [theme, kind] of [['Light Modern', 'light'], ['Dark High Contrast', 'high-contrast'], ['Dark Modern', 'dark']]) {
+    for (const [theme, kind] of [
+      ['Light Modern', 'light'],
+      ['Dark High Contrast', 'high-contrast'],
+      ['Dark Modern', 'dark'],
+    ]) {
       await editor.run('Preferences: Color Theme');
       await editor.page.getByPlaceholder('Select Color Theme').fill(theme);
       await editor.pick(theme);
@@ -118,7 +129,10 @@ describe('the activity view', () => {
     sandbox.write('home/.claude/debug/notes.txt', 'Not a log.\n');
     await open(sandbox.at('home/.claude/debug/notes.txt'));
     await view.getByRole('alert').filter({ hasText: 'notes.txt is not a Claude Code debug log' }).waitFor();
-    const other = new MadeUpConversation(sandbox, { cwd: sandbox.home, logged: true }).turn('a', { suggestion: 'go on', requests: 12 });
+    const other = new MadeUpConversation(sandbox, { cwd: sandbox.home, logged: true }).turn('a', {
+      suggestion: 'go on',
+      requests: 12,
+    });
     await open(other.debugLog);
     await view.getByRole('heading', { name: 'Debug log' }).waitFor();
     assert.deepEqual(await wordsOf('.bar b'), ['12']);

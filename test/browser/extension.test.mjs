@@ -18,7 +18,10 @@ describe('the installed extension', () => {
 
   it('shows the state, and why', async () => {
     await editor.statusShows('Suggestions 1 in 10 · 20+ unused');
-    assert.match(await (await editor.tooltip()).innerText(), /use a suggestion[^]*promptSuggestionUnusedStreak: 21[^]*Config folder: ~\/\.claude/);
+    assert.match(
+      await (await editor.tooltip()).innerText(),
+      /use a suggestion[^]*promptSuggestionUnusedStreak: 21[^]*Config folder: ~\/\.claude/,
+    );
   });
 
   it('toggles from the palette, stops now, and toggles back', async () => {
@@ -54,7 +57,10 @@ describe('the installed extension', () => {
     const underline = editor.page.locator('.squiggly-error');
     await underline.first().waitFor();
     await editor.page.keyboard.press('Control+.');
-    await editor.page.locator('.action-widget .monaco-list-row').filter({ hasText: 'Guard it and keep it off suggestions' }).waitFor();
+    await editor.page
+      .locator('.action-widget .monaco-list-row')
+      .filter({ hasText: 'Guard it and keep it off suggestions' })
+      .waitFor();
     await editor.page.keyboard.press('Enter');
     await underline.first().waitFor({ state: 'detached' });
     await until('the fix to be saved', () => sandbox.read(PROJECT).includes('stop_hook_active'));
@@ -67,7 +73,10 @@ describe('the installed extension', () => {
     await editor.dialog.filter({ hasText: 'touch ran; exit 2' }).waitFor();
     assert.ok(!fs.existsSync(sandbox.at('project/ran')));
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();
-    await editor.dialog.filter({ hasText: 'each prompt suggestion takes 9 requests' }).getByRole('button', { name: 'OK' }).click();
+    await editor.dialog
+      .filter({ hasText: 'each prompt suggestion takes 9 requests' })
+      .getByRole('button', { name: 'OK' })
+      .click();
     assert.ok(fs.existsSync(sandbox.at('project/ran')));
   });
 
@@ -83,16 +92,28 @@ describe('the installed extension', () => {
 });
 
 describe('a workspace with two folders', () => {
-  it('shows the state of the active editor\'s', async () => {
+  it("shows the state of the active editor's", async () => {
     const sandbox = makeSandbox({
-      files: { [STATE]: state(), 'project/one.txt': '', 'second/two.txt': '', 'second/.claude/settings.json': { promptSuggestionEnabled: false }, 'both.code-workspace': { folders: [{ path: 'project' }, { path: 'second' }] } },
+      files: {
+        [STATE]: state(),
+        'project/one.txt': '',
+        'second/two.txt': '',
+        'second/.claude/settings.json': { promptSuggestionEnabled: false },
+        'both.code-workspace': { folders: [{ path: 'project' }, { path: 'second' }] },
+      },
     });
     const editor = await openEditor(sandbox);
     try {
       await editor.page.goto(`http://${editor.server.address}/?workspace=${sandbox.at('both.code-workspace')}`);
       await editor.statusShows('Suggestions on');
       await editor.open('second/two.txt');
-      assert.match(await editor.statusShows('Suggestions off').then(() => editor.tooltip()).then((hover) => hover.innerText()), /false in project settings/);
+      assert.match(
+        await editor
+          .statusShows('Suggestions off')
+          .then(() => editor.tooltip())
+          .then((hover) => hover.innerText()),
+        /false in project settings/,
+      );
       await editor.open('project/one.txt');
       await editor.statusShows('Suggestions on');
     } finally {
@@ -143,7 +164,10 @@ describe('an untrusted workspace', () => {
     await editor.run('Suggestion Lens: Show Activity');
     await editor.webview().getByText('allowed by your configuration').waitFor();
     const view = await editor.webview().locator('body').innerHTML();
-    const logs = fs.readdirSync(sandbox.at('editor/logs'), { recursive: true }).filter((name) => name.endsWith('.log')).map((name) => sandbox.read(`editor/logs/${name}`));
+    const logs = fs
+      .readdirSync(sandbox.at('editor/logs'), { recursive: true })
+      .filter((name) => name.endsWith('.log'))
+      .map((name) => sandbox.read(`editor/logs/${name}`));
     assert.match(logs.join(), /suggestion-lens/);
     for (const text of [tooltip, problems, report, view, ...logs]) assert.ok(!text.includes(SECRET), text);
   });

@@ -11,7 +11,9 @@ const LOOP = 'echo \'{"hookSpecificOutput":{"hookEventName":"SubagentStop","addi
 const loopGroup = { hooks: [{ type: 'command', command: 'sh "$CLAUDE_PROJECT_DIR/insist.sh"' }] };
 
 function setUp({ groups = [], recording = false, agent, configName = 'home/.claude' } = {}) {
-  const sandbox = makeSandbox({ files: { 'project/insist.sh': LOOP, 'project/.claude/commands/inspect.md': 'Inspect $ARGUMENTS' } });
+  const sandbox = makeSandbox({
+    files: { 'project/insist.sh': LOOP, 'project/.claude/commands/inspect.md': 'Inspect $ARGUMENTS' },
+  });
   const configDir = (sandbox.env.CLAUDE_CONFIG_DIR = sandbox.at(configName));
   const stateFile = `${configName}/.claude.json`;
   sandbox.write(stateFile, { firstStartTime: '@DAYS_AGO_30', cachedGrowthBookFeatures: { tengu_chomp_inflection: true } });
@@ -20,20 +22,38 @@ function setUp({ groups = [], recording = false, agent, configName = 'home/.clau
   if (recording) prepareRecording(configDir);
   const reader = new ActivityReader();
   const saved = () => JSON.parse(sandbox.read(stateFile)).promptSuggestionUnusedStreak ?? 0;
-  const request = (overrides) =>
-    ({ configDir, folder: sandbox.project, running: [], state: 'on', savedStreak: saved(), recording, ...overrides });
+  const request = (overrides) => ({
+    configDir,
+    folder: sandbox.project,
+    running: [],
+    state: 'on',
+    savedStreak: saved(),
+    recording,
+    ...overrides,
+  });
   return { sandbox, configDir, saved, reader, request, read: (overrides) => reader.read(request(overrides), () => undefined) };
 }
 
 /** Claude Code writes its traces a moment after it comes to rest, so an assertion is given time to come true. */
 async function eventually(check) {
   let failure;
-  await until('the traces', () => check().then(() => true, (error) => void (failure = error)), () => failure.stack);
+  await until(
+    'the traces',
+    () =>
+      check().then(
+        () => true,
+        (error) => void (failure = error),
+      ),
+    () => failure.stack,
+  );
 }
 
 function recordedTexts(configDir) {
   const folder = recordingFolder(configDir);
-  return fs.readdirSync(folder).filter((name) => name.endsWith('.json')).map((name) => fs.readFileSync(`${folder}/${name}`, 'utf8'));
+  return fs
+    .readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => fs.readFileSync(`${folder}/${name}`, 'utf8'));
 }
 
 /** Plays a recorded conversation in the terminal, and gives `play` what the extension would say of it. */
@@ -59,7 +79,8 @@ async function converse(version, byTurn, play) {
       terminal,
       streak: async () => (await reader.glance(live())).streak,
       estimate: async () => (await estimator.glance(live({ configDir: bare, recording: false }))).streak,
-      labels: async (overrides) => (await reader.read(live(overrides), () => undefined)).conversations[0].turns.map(({ label }) => label),
+      labels: async (overrides) =>
+        (await reader.read(live(overrides), () => undefined)).conversations[0].turns.map(({ label }) => label),
     });
   } finally {
     await terminal.stop();
@@ -99,7 +120,8 @@ for (const version of versions) {
       });
 
       it(`shows ${looped(12)} when the third request makes a tool call`, async () => {
-        const answer = (asker, nth) => (asker === 'suggestion' && nth === 3 ? [useTool('Read', { file_path: 'notes.txt' })] : undefined);
+        const answer = (asker, nth) =>
+          asker === 'suggestion' && nth === 3 ? [useTool('Read', { file_path: 'notes.txt' })] : undefined;
         const { sent, activity } = await logged([loopGroup], { answer });
         assert.equal(sent.suggestion, looped(12));
         assert.deepEqual(costs(activity.suggestions), costOf(looped(12)));
@@ -107,10 +129,18 @@ for (const version of versions) {
 
       it('blames a hook that exits with 2, and a prompt hook', async () => {
         const exiting = await logged([{ hooks: [{ type: 'command', command: 'echo again >&2; exit 2' }] }], { subagent: true });
-        assert.deepEqual(exiting.activity.culprits.map(({ subagentRepeats }) => subagentRepeats), [8]);
+        assert.deepEqual(
+          exiting.activity.culprits.map(({ subagentRepeats }) => subagentRepeats),
+          [8],
+        );
         const answer = (asker) => (asker === 'side' ? [say('{"ok":false,"reason":"not yet"}')] : undefined);
-        const { sent, activity } = await logged([{ hooks: [{ type: 'prompt', prompt: 'Is it done?' }] }], { subagent: true, answer });
-        assert.deepEqual(activity.culprits, [{ name: 'a prompt or agent hook', suggestionRepeats: sent.suggestion - 1, subagentRepeats: 8 }]);
+        const { sent, activity } = await logged([{ hooks: [{ type: 'prompt', prompt: 'Is it done?' }] }], {
+          subagent: true,
+          answer,
+        });
+        assert.deepEqual(activity.culprits, [
+          { name: 'a prompt or agent hook', suggestionRepeats: sent.suggestion - 1, subagentRepeats: 8 },
+        ]);
       });
     });
 
@@ -125,7 +155,7 @@ for (const version of versions) {
     });
 
     it('records a loop as one suggestion, with the agent setting and an awkward config folder, and adds no request', async () => {
-      const configName = 'home/it\'s ${CLAUDE_PROJECT_DIR} `é`';
+      const configName = "home/it's ${CLAUDE_PROJECT_DIR} `é`";
       const { sandbox, configDir, read } = setUp({ groups: [loopGroup], recording: true, agent: 'pair', configName });
       sandbox.write('project/.claude/agents/pair.md', '---\nname: pair\ndescription: Works beside you\n---\nBe brief.\n');
       const answer = (asker, nth) => (asker === 'suggestion' ? [say(`try step ${nth}`)] : undefined);
@@ -139,7 +169,10 @@ for (const version of versions) {
       }
       fs.rmSync(`${configDir}/debug`, { recursive: true });
       const [{ turns }] = (await read()).conversations;
-      assert.deepEqual(turns.map(({ text, requests }) => [text, requests]), [['try step 1', { value: looped(9), counted: true }]]);
+      assert.deepEqual(
+        turns.map(({ text, requests }) => [text, requests]),
+        [['try step 1', { value: looped(9), counted: true }]],
+      );
     });
 
     it('counts right at each of 25 turns, and reaches 20 as Claude Code backs off', () => {
@@ -163,49 +196,56 @@ for (const version of versions) {
         }
         assert.equal(unused, 20);
         assert.equal(await terminal.say('one more'), 0);
-        assert.deepEqual((await labels()).filter((_, index) => special[index + 1]), ['Dropped', 'Cold cache', 'Dropped', 'Cache write']);
+        assert.deepEqual(
+          (await labels()).filter((_, index) => special[index + 1]),
+          ['Dropped', 'Cold cache', 'Dropped', 'Cache write'],
+        );
       });
     });
 
     it('follows use, errors, plan mode, commands and /clear, and purges /btw and /compact', () => {
       let plan;
-      return converse(version, () => plan, async ({ terminal, configDir, streak, labels }) => {
-        const turn = (prompt, firstAnswer) => {
-          plan = { answer: (asker, nth) => (asker === 'main' && (nth === 1 || firstAnswer === 400) ? firstAnswer : undefined) };
-          return terminal.say(prompt);
-        };
-        const command = async (text, isDone) => {
-          await terminal.type(text);
-          await terminal.press('Enter');
-          await until(text, isDone, terminal.screen);
-        };
-        const sideReplies = () => recordedTexts(configDir).filter((text) => text.includes('All set.')).length;
+      return converse(
+        version,
+        () => plan,
+        async ({ terminal, configDir, streak, labels }) => {
+          const turn = (prompt, firstAnswer) => {
+            plan = { answer: (asker, nth) => (asker === 'main' && (nth === 1 || firstAnswer === 400) ? firstAnswer : undefined) };
+            return terminal.say(prompt);
+          };
+          const command = async (text, isDone) => {
+            await terminal.type(text);
+            await terminal.press('Enter');
+            await until(text, isDone, terminal.screen);
+          };
+          const sideReplies = () => recordedTexts(configDir).filter((text) => text.includes('All set.')).length;
 
-        await turn('first', [say('One block.')]);
-        await turn('second');
-        await terminal.accept();
-        await turn('run the tests');
-        await turn('fail', 400);
-        await turn('/inspect this');
-        await command('/btw what now', () => sideReplies() === 1);
-        await terminal.press('Escape');
-        await turn('go on', [useTool('EnterPlanMode', {})]);
-        await terminal.press('BTab');
-        await turn('build it');
-        await command('/compact', () => terminal.screen().includes('Compacted'));
-        await turn('after that');
+          await turn('first', [say('One block.')]);
+          await turn('second');
+          await terminal.accept();
+          await turn('run the tests');
+          await turn('fail', 400);
+          await turn('/inspect this');
+          await command('/btw what now', () => sideReplies() === 1);
+          await terminal.press('Escape');
+          await turn('go on', [useTool('EnterPlanMode', {})]);
+          await terminal.press('BTab');
+          await turn('build it');
+          await command('/compact', () => terminal.screen().includes('Compacted'));
+          await turn('after that');
 
-        const expected = ['Too early', 'Used', 'Used', 'Not used', 'API error', 'Not used', 'Plan mode', 'Not used', 'Shown'];
-        await eventually(async () => assert.deepEqual(await labels(), expected));
-        assert.equal(sideReplies(), 0);
-        assert.deepEqual(await labels({ configDir }), expected, 'with the debug log as well');
-        assert.deepEqual(await streak(), { count: 3, counted: true });
+          const expected = ['Too early', 'Used', 'Used', 'Not used', 'API error', 'Not used', 'Plan mode', 'Not used', 'Shown'];
+          await eventually(async () => assert.deepEqual(await labels(), expected));
+          assert.equal(sideReplies(), 0);
+          assert.deepEqual(await labels({ configDir }), expected, 'with the debug log as well');
+          assert.deepEqual(await streak(), { count: 3, counted: true });
 
-        const cleared = terminal.sessionId();
-        await command('/clear', () => terminal.sessionId() !== cleared);
-        await turn('start afresh');
-        await eventually(async () => assert.deepEqual(await streak(), { count: 4, counted: true }));
-      });
+          const cleared = terminal.sessionId();
+          await command('/clear', () => terminal.sessionId() !== cleared);
+          await turn('start afresh');
+          await eventually(async () => assert.deepEqual(await streak(), { count: 4, counted: true }));
+        },
+      );
     });
   });
 }

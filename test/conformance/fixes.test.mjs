@@ -8,27 +8,45 @@ import { guardFixtures } from '../unit/flow/guard-fixtures.mjs';
 const CASES = [
   ...guardFixtures,
   // With this setting no matcher tells a suggestion from a subagent, so the check goes into the script.
-  ...guardFixtures.map(({ name, files }) => ({ name: `${name}, with the agent setting`, files: { ...files, [USER]: { agent: 'boss' }, 'home/.claude/agents/boss.md': '---\nname: boss\ndescription: Leads\n---\nLead.' } })),
+  ...guardFixtures.map(({ name, files }) => ({
+    name: `${name}, with the agent setting`,
+    files: {
+      ...files,
+      [USER]: { agent: 'boss' },
+      'home/.claude/agents/boss.md': '---\nname: boss\ndescription: Leads\n---\nLead.',
+    },
+  })),
   { name: 'a hook that only reports', files: { [PROJECT]: hooks(CONTEXT) } },
   { name: 'a plugin', files: plugins({ tracker: { 'hooks/hooks.json': hooks(CONTEXT) } }) },
 ];
 
 describe('each quick fix brings the count that it promised', () => {
   for (const { name, files } of CASES) {
-    it(name, () => Promise.all(versions.map(async (version) => {
-      const titles = (await fixesIn(makeSandbox({ files }), version)).filter(({ promise }) => promise).map(({ title }) => title);
-      assert.ok(titles.length > 0);
-      for (const title of titles) {
-        const sandbox = makeSandbox({ files });
-        const fix = (await fixesIn(sandbox, version)).find((each) => each.title === title);
-        await applyFix(fix);
-        const { suggestion, subagent } = await runOnce(version, sandbox, { subagent: true });
-        assert.deepEqual([version, title, { requestsPerSuggestion: suggestion, requestsPerSubagent: subagent }], [version, title, fix.promise]);
-        const costly = (await findingsIn(sandbox, version)).map(({ rule }) => rule).filter((rule) => rule !== 'runs-on-suggestions');
-        assert.deepEqual(costly, subagent > 2 ? ['stop-loop'] : suggestion > 1 ? ['suggestion-retry'] : [], title);
-        if (title === titles[0]) assert.deepEqual(costly, [], 'The first fix leaves no finding');
-        sandbox.remove();
-      }
-    })));
+    it(name, () =>
+      Promise.all(
+        versions.map(async (version) => {
+          const titles = (await fixesIn(makeSandbox({ files }), version))
+            .filter(({ promise }) => promise)
+            .map(({ title }) => title);
+          assert.ok(titles.length > 0);
+          for (const title of titles) {
+            const sandbox = makeSandbox({ files });
+            const fix = (await fixesIn(sandbox, version)).find((each) => each.title === title);
+            await applyFix(fix);
+            const { suggestion, subagent } = await runOnce(version, sandbox, { subagent: true });
+            assert.deepEqual(
+              [version, title, { requestsPerSuggestion: suggestion, requestsPerSubagent: subagent }],
+              [version, title, fix.promise],
+            );
+            const costly = (await findingsIn(sandbox, version))
+              .map(({ rule }) => rule)
+              .filter((rule) => rule !== 'runs-on-suggestions');
+            assert.deepEqual(costly, subagent > 2 ? ['stop-loop'] : suggestion > 1 ? ['suggestion-retry'] : [], title);
+            if (title === titles[0]) assert.deepEqual(costly, [], 'The first fix leaves no finding');
+            sandbox.remove();
+          }
+        }),
+      ),
+    );
   }
 });

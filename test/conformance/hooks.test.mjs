@@ -5,12 +5,19 @@ import { makeSandbox } from '../support/sandbox.mjs';
 
 describe('predicted against counted requests', () => {
   for (const each of readCases('hooks.json', 'hook-loading.json')) {
-    it(each.name, () => Promise.all(versions.map(async (version) => {
-      const sandbox = makeSandbox(each);
-      const { requestsPerSuggestion, requestsPerSubagent } = lensJson(sandbox, ['check', '--claude-version', version]);
-      const { suggestion, subagent } = await runOnce(version, sandbox, { subagent: true });
-      assert.deepEqual({ version, suggestion, subagent }, { version, suggestion: requestsPerSuggestion, subagent: requestsPerSubagent });
-      sandbox.remove();
-    })));
+    it(each.name, () =>
+      Promise.all(
+        versions.map(async (version) => {
+          const sandbox = makeSandbox(each);
+          const { requestsPerSuggestion, requestsPerSubagent } = lensJson(sandbox, ['check', '--claude-version', version]);
+          const { suggestion, subagent } = await runOnce(version, sandbox, { subagent: true });
+          assert.deepEqual(
+            { version, suggestion, subagent },
+            { version, suggestion: requestsPerSuggestion, subagent: requestsPerSubagent },
+          );
+          sandbox.remove();
+        }),
+      ),
+    );
   }
 });

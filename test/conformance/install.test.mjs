@@ -24,9 +24,15 @@ describe('the command line, installed outside the checkout', () => {
     it(`finds loops in every language ${name}`, () => {
       const sandbox = makeSandbox({ files: FILES });
       npm(sandbox.at('app'), 'install', '--no-audit', packageIn(sandbox));
-      const { stdout, status } = spawnSync(sandbox.at('app/node_modules/.bin/suggestion-lens'), ['check', '--json'], { cwd: sandbox.project, env: sandbox.env });
+      const { stdout, status } = spawnSync(sandbox.at('app/node_modules/.bin/suggestion-lens'), ['check', '--json'], {
+        cwd: sandbox.project,
+        env: sandbox.env,
+      });
       assert.deepEqual([status, JSON.parse(stdout).hooks.map(({ continues }) => continues)], [1, Array(4).fill('always')]);
-      assert.deepEqual(fs.readdirSync(sandbox.at('app/node_modules')).filter((each) => !each.startsWith('.')), ['suggestion-lens']);
+      assert.deepEqual(
+        fs.readdirSync(sandbox.at('app/node_modules')).filter((each) => !each.startsWith('.')),
+        ['suggestion-lens'],
+      );
     });
   }
 });

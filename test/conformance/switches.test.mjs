@@ -20,11 +20,18 @@ async function withTerminal(version, sandbox, use) {
 
 describe('the predicted state against three turns in a terminal', () => {
   for (const each of readCases('state.json', 'state-edges.json')) {
-    it(each.name, () => Promise.all(versions.map(async (version) => {
-      const sandbox = makeSandbox(each);
-      const predicted = BY_TURN[lensJson(sandbox, ['status', '--claude-version', version]).state];
-      assert.deepEqual([version, await withTerminal(version, sandbox, (terminal) => requestsIn(terminal, 3))], [version, predicted]);
-    })));
+    it(each.name, () =>
+      Promise.all(
+        versions.map(async (version) => {
+          const sandbox = makeSandbox(each);
+          const predicted = BY_TURN[lensJson(sandbox, ['status', '--claude-version', version]).state];
+          assert.deepEqual(
+            [version, await withTerminal(version, sandbox, (terminal) => requestsIn(terminal, 3))],
+            [version, predicted],
+          );
+        }),
+      ),
+    );
   }
 });
 

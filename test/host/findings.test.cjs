@@ -1,7 +1,22 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const vscode = require('vscode');
-const { at, configure, eventually, findingsOn, hooks, item, read, reset, rulesAre, run, statusIs, type, uriOf, write } = require('./host.cjs');
+const {
+  at,
+  configure,
+  eventually,
+  findingsOn,
+  hooks,
+  item,
+  read,
+  reset,
+  rulesAre,
+  run,
+  statusIs,
+  type,
+  uriOf,
+  write,
+} = require('./host.cjs');
 
 const PROJECT = 'project/.claude/settings.json';
 const ON = 'Suggestions on · <20 unused';
@@ -9,7 +24,11 @@ const ON = 'Suggestions on · <20 unused';
 async function applyFix(name, title) {
   await vscode.workspace.openTextDocument(uriOf(name));
   const { edit, command } = await eventually(async () => {
-    const actions = await vscode.commands.executeCommand('vscode.executeCodeActionProvider', uriOf(name), findingsOn(name)[0].range);
+    const actions = await vscode.commands.executeCommand(
+      'vscode.executeCodeActionProvider',
+      uriOf(name),
+      findingsOn(name)[0].range,
+    );
     const action = actions.find((each) => each.title.startsWith(title));
     assert.ok(action, actions.map((each) => each.title).join());
     return action;
@@ -57,7 +76,7 @@ describe('findings', () => {
     await rulesAre(script, []);
   });
 
-  it('show in an author\'s hooks.json, without counting', async () => {
+  it("show in an author's hooks.json, without counting", async () => {
     write('project/hooks/hooks.json', hooks('exit 2'));
     await rulesAre('project/hooks/hooks.json', ['stop-loop']);
     await statusIs(ON);
@@ -75,7 +94,7 @@ describe('findings', () => {
     assert.match(read('project/.claude/settings.local.json'), /"matcher": "\.\+"/);
   });
 
-  it('can be accepted, in the project\'s settings', async () => {
+  it("can be accepted, in the project's settings", async () => {
     write(PROJECT, hooks('echo accepted; exit 2'));
     await rulesAre(PROJECT, ['stop-loop']);
     await applyFix(PROJECT, 'Accept');
@@ -87,8 +106,9 @@ describe('findings', () => {
   it('take the severity that the user chose', async () => {
     write(PROJECT, hooks('exit 2'));
     await configure('suggestionLens.rules', { 'stop-loop': 'hint' });
-    await eventually(() => assert.equal(findingsOn(PROJECT)[0].severity, vscode.DiagnosticSeverity.Hint))
-      .finally(() => configure('suggestionLens.rules', undefined));
+    await eventually(() => assert.equal(findingsOn(PROJECT)[0].severity, vscode.DiagnosticSeverity.Hint)).finally(() =>
+      configure('suggestionLens.rules', undefined),
+    );
   });
 
   it('are in the report', async () => {

@@ -9,7 +9,11 @@ const at = (name) => path.join(process.env.TEST_ROOT, name);
 const uriOf = (name) => vscode.Uri.file(at(name));
 const read = (name) => fs.readFileSync(at(name), 'utf8');
 const item = () => vscode.extensions.getExtension('suggestion-lens.suggestion-lens').exports.statusItem;
-const state = (more) => ({ firstStartTime: '2020-01-01T00:00:00Z', cachedGrowthBookFeatures: { tengu_chomp_inflection: true }, ...more });
+const state = (more) => ({
+  firstStartTime: '2020-01-01T00:00:00Z',
+  cachedGrowthBookFeatures: { tengu_chomp_inflection: true },
+  ...more,
+});
 const hooks = (command, matcher) => ({ hooks: { SubagentStop: [{ matcher, hooks: [{ type: 'command', command }] }] } });
 
 function write(name, content) {
@@ -31,7 +35,13 @@ async function eventually(assertions, patience = 12_000) {
 const statusIs = (words, patience) => eventually(() => assert.equal(item().text.replace(/^\$\(.*?\) /, ''), words), patience);
 const tooltip = () => item().tooltip.value.replace(/\\(.)/g, '$1');
 const findingsOn = (name) => vscode.languages.getDiagnostics(uriOf(name)).filter(({ source }) => source === 'Suggestion Lens');
-const rulesAre = (name, rules) => eventually(() => assert.deepEqual(findingsOn(name).map(({ code }) => code.value), rules));
+const rulesAre = (name, rules) =>
+  eventually(() =>
+    assert.deepEqual(
+      findingsOn(name).map(({ code }) => code.value),
+      rules,
+    ),
+  );
 const run = (id, ...args) => vscode.commands.executeCommand(`suggestionLens.${id}`, ...args);
 const configure = (key, value) => vscode.workspace.getConfiguration().update(key, value, vscode.ConfigurationTarget.Global);
 
@@ -42,17 +52,38 @@ async function type(name, find, replacement) {
     assert.ok(document.getText().includes(find));
     return document.getText().indexOf(find);
   });
-  await editor.edit((edit) => edit.replace(new vscode.Range(document.positionAt(start), document.positionAt(start + find.length)), replacement));
+  await editor.edit((edit) =>
+    edit.replace(new vscode.Range(document.positionAt(start), document.positionAt(start + find.length)), replacement),
+  );
 }
 
 async function reset() {
   await vscode.extensions.getExtension('suggestion-lens.suggestion-lens').activate();
-  while (vscode.window.tabGroups.activeTabGroup.tabs.length > 0) await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-  for (const name of ['home/.claude', 'home/.claude.json', 'project/.claude', 'dotfiles']) fs.rmSync(at(name), { recursive: true, force: true });
+  while (vscode.window.tabGroups.activeTabGroup.tabs.length > 0)
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  for (const name of ['home/.claude', 'home/.claude.json', 'project/.claude', 'dotfiles'])
+    fs.rmSync(at(name), { recursive: true, force: true });
   await statusIs('Suggestions: no Claude Code', 40_000);
   write('home/.claude.json', state());
   await statusIs('Suggestions on · <20 unused');
   await configure('suggestionLens.claudeVersion', '2.1.291');
 }
 
-module.exports = { at, configure, eventually, findingsOn, hooks, item, read, reset, rulesAre, run, state, statusIs, tooltip, type, uriOf, write };
+module.exports = {
+  at,
+  configure,
+  eventually,
+  findingsOn,
+  hooks,
+  item,
+  read,
+  reset,
+  rulesAre,
+  run,
+  state,
+  statusIs,
+  tooltip,
+  type,
+  uriOf,
+  write,
+};

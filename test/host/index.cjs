@@ -6,7 +6,8 @@ const Reporter = require('../support/reporter.cjs');
 
 exports.run = async () => {
   const mocha = new (Mocha.Mocha ?? Mocha)({ timeout: 60_000, reporter: Reporter });
-  for (const name of fs.readdirSync(__dirname).filter((each) => each.endsWith('.test.cjs'))) mocha.addFile(path.join(__dirname, name));
+  for (const name of fs.readdirSync(__dirname).filter((each) => each.endsWith('.test.cjs')))
+    mocha.addFile(path.join(__dirname, name));
   const failures = await new Promise((resolve) => mocha.run(resolve));
   if (failures > 0) throw new Error(`${failures} failed`);
 };

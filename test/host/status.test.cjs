@@ -37,7 +37,10 @@ describe('the status bar', () => {
   });
 
   it('changes by itself when the grace runs out', async () => {
-    write(STATE, state({ promptSuggestionUnusedStreak: 21, firstStartTime: new Date(Date.now() - 14 * 24 * 3600 * 1000 + 4000) }));
+    write(
+      STATE,
+      state({ promptSuggestionUnusedStreak: 21, firstStartTime: new Date(Date.now() - 14 * 24 * 3600 * 1000 + 4000) }),
+    );
     await statusIs('Suggestions on · 20+ unused');
     assert.match(tooltip(), /no back-off until/);
     await statusIs(BACKED_OFF);
@@ -46,7 +49,12 @@ describe('the status bar', () => {
   it('says that a restart is pending until Stop now, or until the conversation is gone', async () => {
     const conversation = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)'], { env: { ELECTRON_RUN_AS_NODE: '1' } });
     await configure('suggestionLens.claudeVersion', undefined);
-    write(`home/.claude/sessions/${conversation.pid}.json`, { pid: conversation.pid, cwd: at('project'), startedAt: Date.now(), version: '2.1.358' });
+    write(`home/.claude/sessions/${conversation.pid}.json`, {
+      pid: conversation.pid,
+      cwd: at('project'),
+      startedAt: Date.now(),
+      version: '2.1.358',
+    });
     await eventually(() => assert.match(tooltip(), /2\.1\.358\*\* from a running conversation/));
     await run('toggle');
     await statusIs('Suggestions off · restart pending');
@@ -66,7 +74,7 @@ describe('the status bar', () => {
     await statusIs(BACKED_OFF);
   });
 
-  it('takes variables from the terminal\'s settings', async () => {
+  it("takes variables from the terminal's settings", async () => {
     const key = `terminal.integrated.env.${{ win32: 'windows', darwin: 'osx' }[process.platform] ?? 'linux'}`;
     await configure(key, { DISABLE_TELEMETRY: '0' });
     await statusIs('Suggestions unavailable').finally(() => configure(key, undefined));

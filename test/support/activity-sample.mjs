@@ -38,7 +38,7 @@ const TURNS = [
 export function writeSampleActivity(sandbox, { hook = LOOPING_HOOK } = {}) {
   const conversation = new MadeUpConversation(sandbox, { minutesAgo: 85, recorded: true, logged: true });
   for (const [index, [prompt, { usage, ...options }]] of TURNS.entries()) {
-    conversation.wait(110_000 + (index * 37_000) % 120_000);
+    conversation.wait(110_000 + ((index * 37_000) % 120_000));
     conversation.turn(prompt, { hook, usage: { cache_read_input_tokens: 24_300 + index * 3170, ...usage }, ...options });
   }
   conversation.markRunning();

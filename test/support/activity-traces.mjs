@@ -15,7 +15,10 @@ function append(file, text) {
 
 export class MadeUpConversation {
   /** `recorded` and `logged` say which traces there are beside the transcript. */
-  constructor(sandbox, { cwd = sandbox.project, minutesAgo = 120, recorded = false, logged = false, entrypoint = 'cli', version = '2.1.291' } = {}) {
+  constructor(
+    sandbox,
+    { cwd = sandbox.project, minutesAgo = 120, recorded = false, logged = false, entrypoint = 'cli', version = '2.1.291' } = {},
+  ) {
     Object.assign(this, { sandbox, cwd, recorded, logged, entrypoint, version, sessionId: randomUUID(), turns: 0 });
     this.now = this.startedAt = Date.now() - minutesAgo * 60_000;
     this.configDir = path.join(sandbox.home, '.claude');
@@ -38,7 +41,10 @@ export class MadeUpConversation {
 
   /** Claude Code's own mark of an open conversation. It names this process, so it counts for as long as this one lives. */
   markRunning() {
-    append(path.join(this.configDir, 'sessions', `${process.pid}.json`), JSON.stringify({ ...this.session, kind: 'interactive' }));
+    append(
+      path.join(this.configDir, 'sessions', `${process.pid}.json`),
+      JSON.stringify({ ...this.session, kind: 'interactive' }),
+    );
   }
 
   startRecording() {
@@ -58,7 +64,10 @@ export class MadeUpConversation {
   line(fields, file = this.transcript) {
     const { cwd, sessionId, version, entrypoint } = this;
     const timestamp = new Date(this.now).toISOString();
-    this.writeDated(file, `${JSON.stringify({ isSidechain: false, ...fields, uuid: randomUUID(), timestamp, entrypoint, cwd, sessionId, version })}\n`);
+    this.writeDated(
+      file,
+      `${JSON.stringify({ isSidechain: false, ...fields, uuid: randomUUID(), timestamp, entrypoint, cwd, sessionId, version })}\n`,
+    );
   }
 
   log(message, level = 'DEBUG') {
@@ -81,7 +90,14 @@ export class MadeUpConversation {
     const id = `msg_${randomBytes(8).toString('hex')}`;
     const stop = blocks.at(-1).type === 'tool_use' ? 'tool_use' : 'end_turn';
     for (const block of blocks) {
-      const message = { id, role: 'assistant', model: 'claude-opus-5-5', content: [block], stop_reason: stop, usage: { ...USAGE, ...usage } };
+      const message = {
+        id,
+        role: 'assistant',
+        model: 'claude-opus-5-5',
+        content: [block],
+        stop_reason: stop,
+        usage: { ...USAGE, ...usage },
+      };
       this.line({ message, type: 'assistant', ...fields }, file);
     }
   }
@@ -101,8 +117,16 @@ export class MadeUpConversation {
   record(text, agentId = newAgentId(), isRepeat = false) {
     if (!this.recorded) return;
     const input = {
-      session_id: this.sessionId, transcript_path: this.transcript, cwd: this.cwd, prompt_id: this.promptId, agent_id: agentId, agent_type: '',
-      hook_event_name: 'SubagentStop', stop_hook_active: isRepeat, agent_transcript_path: this.agentTranscript(agentId), last_assistant_message: text,
+      session_id: this.sessionId,
+      transcript_path: this.transcript,
+      cwd: this.cwd,
+      prompt_id: this.promptId,
+      agent_id: agentId,
+      agent_type: '',
+      hook_event_name: 'SubagentStop',
+      stop_hook_active: isRepeat,
+      agent_transcript_path: this.agentTranscript(agentId),
+      last_assistant_message: text,
     };
     this.writeDated(path.join(this.recording, `${Math.floor(this.now / 1000)}-${++hookPid}.json`), `${JSON.stringify(input)}\n`);
   }
@@ -123,17 +147,33 @@ export class MadeUpConversation {
 
   suggest(text, { requests = 1, isShown = true, hook = LOOPING_HOOK, usage } = {}) {
     const agentId = newAgentId();
-    this.logRequests('prompt_suggestion', requests, hook, (request) => this.record(request === 1 ? text : 'Verified.', agentId, request > 1));
+    this.logRequests('prompt_suggestion', requests, hook, (request) =>
+      this.record(request === 1 ? text : 'Verified.', agentId, request > 1),
+    );
     const cacheRead = requests * { ...USAGE, ...usage }.cache_read_input_tokens;
-    this.log(`Forked agent [prompt_suggestion] finished: 1 messages, types=[assistant], totalUsage: input=${12 * requests} output=${8 * requests} cacheRead=${cacheRead} cacheCreate=0`);
+    this.log(
+      `Forked agent [prompt_suggestion] finished: 1 messages, types=[assistant], totalUsage: input=${12 * requests} output=${8 * requests} cacheRead=${cacheRead} cacheCreate=0`,
+    );
     if (isShown) this.log(`prompt.suggest (suggestion): ${text.length} chars, shown`);
   }
 
   subagent(agentType, { requests = 1, hook = LOOPING_HOOK } = {}) {
     const agentId = newAgentId();
-    const reply = () => this.assistant([{ type: 'text', text: 'a' }, { type: 'text', text: 'b' }], {}, { isSidechain: true }, this.agentTranscript(agentId));
+    const reply = () =>
+      this.assistant(
+        [
+          { type: 'text', text: 'a' },
+          { type: 'text', text: 'b' },
+        ],
+        {},
+        { isSidechain: true },
+        this.agentTranscript(agentId),
+      );
     this.logRequests(`agent:builtin:${agentType}`, requests, hook, reply);
-    this.log(`[Stall] agent_completion agentId=${agentId} agentType=${agentType} exitPath=completed durationMs=9 turns=${requests} finalStopReason=end_turn`, 'INFO');
+    this.log(
+      `[Stall] agent_completion agentId=${agentId} agentType=${agentType} exitPath=completed durationMs=9 turns=${requests} finalStopReason=end_turn`,
+      'INFO',
+    );
   }
 
   /** A whole turn with one tool call. With `suggestion`, a request follows it. */

@@ -22,7 +22,13 @@ async function install(version) {
     // Moved into place when whole, so that an interrupted download is not taken for a release.
     fs.mkdirSync(RELEASES, { recursive: true });
     const staging = fs.mkdtempSync(path.join(RELEASES, 'staging-'));
-    await promisify(execFile)('npm', ['install', `@anthropic-ai/claude-code@${version}`, '--prefix', staging, '--ignore-scripts']);
+    await promisify(execFile)('npm', [
+      'install',
+      `@anthropic-ai/claude-code@${version}`,
+      '--prefix',
+      staging,
+      '--ignore-scripts',
+    ]);
     await fs.promises.rename(staging, folder).catch(() => fs.rmSync(staging, { recursive: true }));
   }
   return path.join(folder, 'node_modules/@anthropic-ai', `claude-code-${process.platform}-${process.arch}`, 'claude');
@@ -60,18 +66,30 @@ export async function until(what, check, context = () => '') {
 async function startPrintMode(version, sandbox, script, args, stdin) {
   const { program, cwd, api, env } = await prepare(version, sandbox, script);
   const debugLog = sandbox.at(`debug-${++runs}.txt`);
-  const child = spawn(program, [
-    '--print', ...args, '--prompt-suggestions', '--verbose', '--output-format=stream-json', '--permission-mode=default',
-    `--debug-file=${debugLog}`, ...script.args ?? [],
-  ], { cwd, env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ...env }, stdio: [stdin, 'pipe', 'pipe'] });
+  const child = spawn(
+    program,
+    [
+      '--print',
+      ...args,
+      '--prompt-suggestions',
+      '--verbose',
+      '--output-format=stream-json',
+      '--permission-mode=default',
+      `--debug-file=${debugLog}`,
+      ...(script.args ?? []),
+    ],
+    { cwd, env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ...env }, stdio: [stdin, 'pipe', 'pipe'] },
+  );
   const shown = [];
   createInterface(child.stdout).on('line', (line) => {
     const message = JSON.parse(line);
     if (message.type === 'prompt_suggestion') shown.push(message.suggestion);
   });
-  const ended = Promise.all([once(child, 'close'), text(child.stderr)]).then(([[status, signal], complaint]) => {
-    if (status !== 0) throw new Error(`Claude Code ${version} ended with ${signal ?? status}: ${complaint}`);
-  }).finally(api.close);
+  const ended = Promise.all([once(child, 'close'), text(child.stderr)])
+    .then(([[status, signal], complaint]) => {
+      if (status !== 0) throw new Error(`Claude Code ${version} ended with ${signal ?? status}: ${complaint}`);
+    })
+    .finally(api.close);
   return { child, api, debugLog, shown, ended };
 }
 
@@ -95,9 +113,17 @@ const TURN_ENDED = /\[engine\] turn \d+ end/g;
 /** What Claude Code shows, or null, when the model answers with each of these texts. One conversation serves them all. */
 export async function showEach(version, sandbox, texts) {
   const script = { byTurn: (turn) => ({ suggestion: texts[turn - 1] }) };
-  const { child, api, debugLog, shown, ended } = await startPrintMode(version, sandbox, script, ['--input-format=stream-json'], 'pipe');
+  const { child, api, debugLog, shown, ended } = await startPrintMode(
+    version,
+    sandbox,
+    script,
+    ['--input-format=stream-json'],
+    'pipe',
+  );
   let answers = 0;
-  child.stdout.on('data', (chunk) => { answers += countOf(/"control_response"/g, String(chunk)); });
+  child.stdout.on('data', (chunk) => {
+    answers += countOf(/"control_response"/g, String(chunk));
+  });
   const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
   const outcomes = [];
   try {
@@ -142,13 +168,14 @@ export async function openTerminal(version, sandbox, script = {}) {
   const tmux = (...args) => execFileSync('tmux', ['-f', '/dev/null', '-S', socket, ...args], options);
   const screen = () => tmux('capture-pane', '-p');
   const waitFor = (what, check) => until(what, check, screen);
-  const command = [program, '--debug', '--permission-mode=default', ...script.args ?? []];
+  const command = [program, '--debug', '--permission-mode=default', ...(script.args ?? [])];
   const pid = tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', '-x', '150', '-y', '50', '-c', cwd, ...command).trim();
 
   const configDir = env.CLAUDE_CONFIG_DIR ?? path.join(env.HOME, '.claude');
   let lastId;
   // The id changes with /clear, and the file that holds it can be caught half written.
-  const sessionId = () => (lastId = /"sessionId":"(.+?)"/.exec(readIfThere(path.join(configDir, `sessions/${pid}.json`)))?.[1] ?? lastId);
+  const sessionId = () =>
+    (lastId = /"sessionId":"(.+?)"/.exec(readIfThere(path.join(configDir, `sessions/${pid}.json`)))?.[1] ?? lastId);
   const debugLog = () => path.join(configDir, `debug/${sessionId()}.txt`);
   const log = () => readIfThere(debugLog());
   const processState = () => {
@@ -202,7 +229,13 @@ export async function openTerminal(version, sandbox, script = {}) {
   return {
     say: (prompt) => type(prompt).then(submit),
     accept: () => press('Tab').then(submit),
-    type, press, settle, screen, stop, debugLog, sessionId,
+    type,
+    press,
+    settle,
+    screen,
+    stop,
+    debugLog,
+    sessionId,
     pid: Number(pid),
     requests: api.requests,
   };

@@ -6,7 +6,13 @@ import path from 'node:path';
 export const CLI = path.join(import.meta.dirname, '../../dist/cli.js');
 
 export function lens(sandbox, args, { cwd = sandbox.project, nodeFlags = [] } = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [...nodeFlags, CLI, ...args], { cwd, env: sandbox.env, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 50_000 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...nodeFlags, CLI, ...args], {
+    cwd,
+    env: sandbox.env,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+    timeout: 50_000,
+  });
   return { status, stdout, stderr };
 }
 
@@ -16,4 +22,5 @@ export function lensJson(sandbox, args, options) {
   return JSON.parse(stdout);
 }
 
-export const readCases = (...names) => names.flatMap((name) => JSON.parse(fs.readFileSync(path.join(import.meta.dirname, '../cases', name), 'utf8')));
+export const readCases = (...names) =>
+  names.flatMap((name) => JSON.parse(fs.readFileSync(path.join(import.meta.dirname, '../cases', name), 'utf8')));

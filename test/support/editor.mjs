@@ -8,14 +8,18 @@ import { chromium, codeServer, vsix } from '../../scripts/programs.mjs';
 export const STATUS_ITEM = '.statusbar-item[id="suggestion-lens.suggestion-lens.status"]';
 const PATIENCE_MS = 60_000;
 
-export const launchBrowser = (env) => playwright.launch({
-  executablePath: chromium(),
-  env,
-  args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-});
+export const launchBrowser = (env) =>
+  playwright.launch({
+    executablePath: chromium(),
+    env,
+    args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
 
 /** Starts the server and a blank page. */
-export async function startEditor(sandbox, { command = codeServer(), extensions = [vsix], settings = {}, trusted = true, viewport, scale = 1 } = {}) {
+export async function startEditor(
+  sandbox,
+  { command = codeServer(), extensions = [vsix], settings = {}, trusted = true, viewport, scale = 1 } = {},
+) {
   const dataDir = sandbox.at('editor');
   const flags = ['--auth', 'none', ...(trusted ? ['--disable-workspace-trust'] : [])];
   const server = await startCodeServer(command, { dataDir, env: sandbox.env, extensions, settings, flags });
@@ -47,7 +51,7 @@ export async function openEditor(sandbox, options) {
   const row = (text) => page.locator('.quick-input-list .monaco-list-row:visible').filter({ hasText: text }).first();
   async function search(text, rowText) {
     // A webview or a notification may hold the focus for a moment.
-    while (!await input.isVisible()) {
+    while (!(await input.isVisible())) {
       await page.keyboard.press('F1');
       await pause(250);
     }
@@ -70,7 +74,10 @@ export async function openEditor(sandbox, options) {
     pick: (text) => row(text).click(),
     async open(name, line = 1) {
       await search(`${sandbox.at(name)}:${line}`, path.basename(name));
-      await page.locator('.tab.active').filter({ hasText: path.basename(name) }).waitFor();
+      await page
+        .locator('.tab.active')
+        .filter({ hasText: path.basename(name) })
+        .waitFor();
     },
     toast: (text) => page.locator('.notification-toast').filter({ hasText: text }).first(),
     dialog: page.locator('.monaco-dialog-box'),

@@ -19,6 +19,9 @@ export async function applyFix({ edits = [], setting }) {
     const [, bom, before] = /^(\uFEFF?)([^]*)/.exec(fs.readFileSync(at.file, 'utf8'));
     const lines = before.split(/(?<=\n)/);
     const offset = (line, column) => lines.slice(0, line - 1).join('').length + column - 1;
-    fs.writeFileSync(at.file, bom + before.slice(0, offset(at.line, at.column)) + text + before.slice(offset(at.endLine, at.endColumn)));
+    fs.writeFileSync(
+      at.file,
+      bom + before.slice(0, offset(at.line, at.column)) + text + before.slice(offset(at.endLine, at.endColumn)),
+    );
   }
 }

@@ -11,9 +11,18 @@ export const POLICY = 'managed/managed-settings.json';
 export const STATE = 'home/.claude.json';
 
 export const CONTEXT = 'echo \'{"hookSpecificOutput":{"hookEventName":"SubagentStop","additionalContext":"done"}}\'';
-export const state = (more) => ({ firstStartTime: '@DAYS_AGO_30', cachedGrowthBookFeatures: { tengu_chomp_inflection: true }, ...more });
-export const hooks = (handler, matcher) =>
-  ({ hooks: { SubagentStop: [{ matcher, hooks: [handler].flat().map((each) => (typeof each === 'string' ? { type: 'command', command: each } : each)) }] } });
+export const state = (more) => ({
+  firstStartTime: '@DAYS_AGO_30',
+  cachedGrowthBookFeatures: { tengu_chomp_inflection: true },
+  ...more,
+});
+export const hooks = (handler, matcher) => ({
+  hooks: {
+    SubagentStop: [
+      { matcher, hooks: [handler].flat().map((each) => (typeof each === 'string' ? { type: 'command', command: each } : each)) },
+    ],
+  },
+});
 
 /** Installed and enabled plugins, from names to their files. */
 export function plugins(byName) {
@@ -21,15 +30,30 @@ export function plugins(byName) {
   const each = (entry) => Object.fromEntries(Object.keys(byName).map((name) => [`${name}@team`, entry(name)]));
   return {
     [USER]: { enabledPlugins: each(() => true) },
-    'home/.claude/plugins/installed_plugins.json': { version: 2, plugins: each((name) => [{ scope: 'user', installPath: `@ROOT/${rootOf(name)}`, version: '1.0.0' }]) },
+    'home/.claude/plugins/installed_plugins.json': {
+      version: 2,
+      plugins: each((name) => [{ scope: 'user', installPath: `@ROOT/${rootOf(name)}`, version: '1.0.0' }]),
+    },
     'home/.claude/plugins/known_marketplaces.json': {
-      team: { source: { source: 'github', repo: 'example/team' }, installLocation: '@ROOT/home/.claude/plugins/marketplaces/team', lastUpdated: '@DAYS_AGO_0' },
+      team: {
+        source: { source: 'github', repo: 'example/team' },
+        installLocation: '@ROOT/home/.claude/plugins/marketplaces/team',
+        lastUpdated: '@DAYS_AGO_0',
+      },
     },
     'home/.claude/plugins/marketplaces/team/.claude-plugin/marketplace.json': {
-      name: 'team', owner: { name: 'example' }, plugins: Object.keys(byName).map((name) => ({ name, source: { source: 'github', repo: `example/${name}` } })),
+      name: 'team',
+      owner: { name: 'example' },
+      plugins: Object.keys(byName).map((name) => ({ name, source: { source: 'github', repo: `example/${name}` } })),
     },
-    ...Object.fromEntries(Object.entries(byName).flatMap(([name, files]) =>
-      Object.entries({ '.claude-plugin/plugin.json': { name, version: '1.0.0' }, ...files }).map(([file, content]) => [`${rootOf(name)}/${file}`, content]))),
+    ...Object.fromEntries(
+      Object.entries(byName).flatMap(([name, files]) =>
+        Object.entries({ '.claude-plugin/plugin.json': { name, version: '1.0.0' }, ...files }).map(([file, content]) => [
+          `${rootOf(name)}/${file}`,
+          content,
+        ]),
+      ),
+    ),
   };
 }
 

@@ -9,20 +9,27 @@ import { makeSandbox } from './sandbox.mjs';
 const SUITE = path.join(checkout, 'test/host/index.cjs');
 const PATIENCE_MS = 600_000;
 
-const sandboxFor = (tally) => makeSandbox({ files: { 'project/.vscode/settings.json': {} }, env: { TEST_TALLY: tally, TEST_ROOT: '@ROOT' } });
+const sandboxFor = (tally) =>
+  makeSandbox({ files: { 'project/.vscode/settings.json': {} }, env: { TEST_TALLY: tally, TEST_ROOT: '@ROOT' } });
 
 export async function runInCodeServer(command, tally, suite = SUITE) {
   const editor = await startEditor(sandboxFor(tally), { command, extensions: [] });
   try {
     const exited = new Promise((resolve, reject) => {
-      editor.page.exposeFunction('codeAutomationExit', resolve).then(() => {
-        const remote = (file) => `vscode-remote://${editor.server.address}${file}`;
-        const payload = [['extensionDevelopmentPath', remote(checkout)], ['extensionTestsPath', remote(suite)]];
-        return editor.load(`&payload=${encodeURIComponent(JSON.stringify(payload))}`);
-      }).catch(reject);
+      editor.page
+        .exposeFunction('codeAutomationExit', resolve)
+        .then(() => {
+          const remote = (file) => `vscode-remote://${editor.server.address}${file}`;
+          const payload = [
+            ['extensionDevelopmentPath', remote(checkout)],
+            ['extensionTestsPath', remote(suite)],
+          ];
+          return editor.load(`&payload=${encodeURIComponent(JSON.stringify(payload))}`);
+        })
+        .catch(reject);
       setTimeout(() => reject(new Error('The host suite did not end.')), PATIENCE_MS).unref();
     });
-    return await exited !== 0;
+    return (await exited) !== 0;
   } finally {
     await editor.close();
   }
@@ -30,15 +37,27 @@ export async function runInCodeServer(command, tally, suite = SUITE) {
 
 export async function runOnDesktop(tally) {
   const sandbox = sandboxFor(tally);
-  const vscodeExecutablePath = await downloadAndUnzipVSCode({ version: process.env.VSCODE_VERSION, cachePath: path.join(checkout, '.cache/vscode') });
+  const vscodeExecutablePath = await downloadAndUnzipVSCode({
+    version: process.env.VSCODE_VERSION,
+    cachePath: path.join(checkout, '.cache/vscode'),
+  });
   writeUserSettings(sandbox.at('editor'), {});
   // The launcher passes our environment on, so all of it but the display is taken back here.
-  const dropped = Object.keys(process.env).filter((name) => !/^(DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|XDG_RUNTIME_DIR|ComSpec|TEMP|TMP)$/i.test(name));
-  return await runTests({
-    vscodeExecutablePath,
-    extensionDevelopmentPath: checkout,
-    extensionTestsPath: SUITE,
-    extensionTestsEnv: { ...Object.fromEntries(dropped.map((name) => [name, undefined])), ...sandbox.env },
-    launchArgs: [sandbox.project, `--user-data-dir=${sandbox.at('editor')}`, `--extensions-dir=${sandbox.at('editor/extensions')}`, '--use-inmemory-secretstorage'],
-  }) !== 0;
+  const dropped = Object.keys(process.env).filter(
+    (name) => !/^(DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|XDG_RUNTIME_DIR|ComSpec|TEMP|TMP)$/i.test(name),
+  );
+  return (
+    (await runTests({
+      vscodeExecutablePath,
+      extensionDevelopmentPath: checkout,
+      extensionTestsPath: SUITE,
+      extensionTestsEnv: { ...Object.fromEntries(dropped.map((name) => [name, undefined])), ...sandbox.env },
+      launchArgs: [
+        sandbox.project,
+        `--user-data-dir=${sandbox.at('editor')}`,
+        `--extensions-dir=${sandbox.at('editor/extensions')}`,
+        '--use-inmemory-secretstorage',
+      ],
+    })) !== 0
+  );
 }

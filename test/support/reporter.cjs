@@ -7,7 +7,10 @@ module.exports = class extends reporters.Spec {
     super(runner, options);
     runner.once(Runner.constants.EVENT_RUN_END, () => {
       const failures = this.failures.map((test) => `${test.fullTitle()}\n${test.err?.stack}`);
-      fs.appendFileSync(process.env.TEST_TALLY, `${JSON.stringify({ passed: this.stats.passes, skipped: this.stats.pending, failures })}\n`);
+      fs.appendFileSync(
+        process.env.TEST_TALLY,
+        `${JSON.stringify({ passed: this.stats.passes, skipped: this.stats.pending, failures })}\n`,
+      );
     });
   }
 };

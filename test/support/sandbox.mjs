@@ -9,8 +9,10 @@ process.on('exit', () => made.forEach((sandbox) => sandbox.remove()));
 /** In file contents and variables, `@ROOT` is the folder and `@DAYS_AGO_30` a timestamp. Objects are saved as JSON. */
 export function makeSandbox({ files = {}, env = {} } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'lens-')));
-  const expand = (text) => text.replace(/@ROOT|@DAYS_AGO_(\d+)/g, (_, days) =>
-    (days ? new Date(Date.now() - days * 24 * 3600 * 1000).toISOString() : root.replaceAll('\\', '/')));
+  const expand = (text) =>
+    text.replace(/@ROOT|@DAYS_AGO_(\d+)/g, (_, days) =>
+      days ? new Date(Date.now() - days * 24 * 3600 * 1000).toISOString() : root.replaceAll('\\', '/'),
+    );
   const at = (name) => path.join(root, name);
   const sandbox = {
     root,
@@ -27,7 +29,9 @@ export function makeSandbox({ files = {}, env = {} } = {}) {
     read: (name) => fs.readFileSync(at(name), 'utf8'),
     write(name, content) {
       fs.mkdirSync(path.dirname(at(name)), { recursive: true });
-      fs.writeFileSync(at(name), expand(typeof content === 'string' ? content : JSON.stringify(content, null, 2)), { mode: 0o755 });
+      fs.writeFileSync(at(name), expand(typeof content === 'string' ? content : JSON.stringify(content, null, 2)), {
+        mode: 0o755,
+      });
     },
     remove() {
       made.delete(sandbox);

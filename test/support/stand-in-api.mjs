@@ -20,7 +20,12 @@ function whoAsks(request) {
 function usualContent(asker, { nth, turn, plan, fileToRead }) {
   if (asker === 'suggestion') return [say(plan.suggestion ?? 'run the tests')];
   if (asker === 'main' && nth === 1 && plan.subagent) {
-    const input = { subagent_type: 'general-purpose', description: 'Count tickets', prompt: SUBAGENT_BRIEF, run_in_background: false };
+    const input = {
+      subagent_type: 'general-purpose',
+      description: 'Count tickets',
+      prompt: SUBAGENT_BRIEF,
+      run_in_background: false,
+    };
     return [useTool('Agent', input)];
   }
   // A conversation of one reply gets no suggestion, so the first turn takes two.
@@ -30,11 +35,18 @@ function usualContent(asker, { nth, turn, plan, fileToRead }) {
 
 function* eventsOf(model, content, usage) {
   const id = `msg_${randomUUID().replaceAll('-', '')}`;
-  yield { type: 'message_start', message: { id, type: 'message', role: 'assistant', model, content: [], usage: { ...usage, output_tokens: 1 } } };
+  yield {
+    type: 'message_start',
+    message: { id, type: 'message', role: 'assistant', model, content: [], usage: { ...usage, output_tokens: 1 } },
+  };
   for (const [index, block] of content.entries()) {
-    const [blank, delta] = block.type === 'text'
-      ? [say(''), { type: 'text_delta', text: block.text }]
-      : [{ ...block, input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
+    const [blank, delta] =
+      block.type === 'text'
+        ? [say(''), { type: 'text_delta', text: block.text }]
+        : [
+            { ...block, input: {} },
+            { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
+          ];
     yield { type: 'content_block_start', index, content_block: blank };
     yield { type: 'content_block_delta', index, delta };
     yield { type: 'content_block_stop', index };
@@ -57,7 +69,11 @@ export async function startStandInApi(script, fileToRead) {
   let current;
   const nextTurn = () => {
     const turn = (current?.turn ?? 0) + 1;
-    current = { turn, before: { ...requests }, plan: { ...script, subagent: script.subagent && turn === 1, ...script.byTurn?.(turn) } };
+    current = {
+      turn,
+      before: { ...requests },
+      plan: { ...script, subagent: script.subagent && turn === 1, ...script.byTurn?.(turn) },
+    };
   };
 
   async function serve(incoming, outgoing) {
@@ -66,7 +82,7 @@ export async function startStandInApi(script, fileToRead) {
     const asker = whoAsks(request);
     const { turn, before, plan } = current ?? { turn: 0, before: {}, plan: {} };
     const nth = ++requests[asker] - (before[asker] ?? 0);
-    const content = await plan.answer?.(asker, nth) ?? usualContent(asker, { nth, turn, plan, fileToRead });
+    const content = (await plan.answer?.(asker, nth)) ?? usualContent(asker, { nth, turn, plan, fileToRead });
     if (typeof content === 'number') {
       const error = { type: 'error', error: { type: 'invalid_request_error', message: 'Refused by the script' } };
       return outgoing.writeHead(content, { 'content-type': 'application/json' }).end(JSON.stringify(error));

@@ -7,7 +7,9 @@ const off = { promptSuggestionEnabled: false };
 const variable = (value) => ({ env: { [VARIABLE]: value } });
 
 function sandboxWith(settings, { startedAt = Date.now() + 1000, cwd = '@ROOT/project' } = {}) {
-  return makeSandbox({ files: { [STATE]: state(), [USER]: settings, 'home/.claude/sessions/1.json': { pid: process.pid, cwd, startedAt } } });
+  return makeSandbox({
+    files: { [STATE]: state(), [USER]: settings, 'home/.claude/sessions/1.json': { pid: process.pid, cwd, startedAt } },
+  });
 }
 
 /** What a conversation that started under the first settings still does after the rest, if that is not what is wanted. */
@@ -31,9 +33,10 @@ describe('a running conversation', () => {
     ['stays off if it started off', [off, variable('true')], 'off'],
     ['needs nothing when a change is taken back', [{}, off, {}], undefined],
     ['is not troubled by other keys', [off, { ...off, model: 'opus' }], undefined],
-  ]) it(name, () => assert.equal(pendingAfter(steps), doing));
+  ])
+    it(name, () => assert.equal(pendingAfter(steps), doing));
 
-  it('in another folder hears of user settings, and not of this project\'s', () => {
+  it("in another folder hears of user settings, and not of this project's", () => {
     assert.equal(pendingAfter([{}, off], { cwd: '@ROOT/elsewhere' }), 'on');
     assert.equal(pendingAfter([{}, off], { cwd: '@ROOT/elsewhere', file: PROJECT }), undefined);
   });

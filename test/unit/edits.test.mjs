@@ -17,9 +17,11 @@ describe('the smallest edit', () => {
     ['changes the duplicate that counts', '{"a":1,"a":2}', ['a'], 3, '{"a":1,"a":3}'],
     ['removes every duplicate', '{"a":1,"b":0,"a":2}', ['a'], undefined, '{"b":0}'],
     ['keeps numbers that JavaScript would round', '{"n":12345678901234567890}', ['a'], 1, '{"n":12345678901234567890,"a":1}'],
-  ]) it(name, () => assert.equal(plan(before, path, value)[0], after));
+  ])
+    it(name, () => assert.equal(plan(before, path, value)[0], after));
 
-  it('refuses to replace a value that is in the way', () => assert.throws(() => plan('{\n"env": 5}', ['env', 'X'], 'y'), /"env" on line 2/));
+  it('refuses to replace a value that is in the way', () =>
+    assert.throws(() => plan('{\n"env": 5}', ['env', 'X'], 'y'), /"env" on line 2/));
 
   it('is reversed without touching what was added since', () => {
     const [text, change] = plan(undefined, ['env', 'X'], 'y');
@@ -32,18 +34,39 @@ describe('the smallest edit', () => {
   });
 
   it('changes only its key, and is undone to the byte, in any layout', () => {
-    const others = fc.dictionary(fc.string().filter((key) => !['env', 'list', '__proto__'].includes(key)), fc.jsonValue({ maxDepth: 2 }));
-    const settings = fc.tuple(others, fc.record({ env: fc.dictionary(fc.constantFrom('X', 'Y'), fc.string()), list: fc.array(fc.integer()) }, { requiredKeys: [] }));
-    const layout = fc.tuple(fc.constantFrom(0, 2, 4, '\t'), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\n'), fc.boolean());
+    const others = fc.dictionary(
+      fc.string().filter((key) => !['env', 'list', '__proto__'].includes(key)),
+      fc.jsonValue({ maxDepth: 2 }),
+    );
+    const settings = fc.tuple(
+      others,
+      fc.record(
+        { env: fc.dictionary(fc.constantFrom('X', 'Y'), fc.string()), list: fc.array(fc.integer()) },
+        { requiredKeys: [] },
+      ),
+    );
+    const layout = fc.tuple(
+      fc.constantFrom(0, 2, 4, '\t'),
+      fc.constantFrom('\n', '\r\n'),
+      fc.constantFrom('', '\n'),
+      fc.boolean(),
+    );
     const edit = fc.constantFrom([['on'], false], [['env', 'X'], 'é"\n'], [['list', APPEND], { a: [1] }]);
-    fc.assert(fc.property(settings, layout, edit, ([rest, own], [indent, lineEnd, last, ownFirst], [path, value]) => {
-      const before = (JSON.stringify(ownFirst ? { ...own, ...rest } : { ...rest, ...own }, null, indent) + last).replaceAll('\n', lineEnd);
-      const [after, change] = plan(before, path, value);
-      const expected = JSON.parse(before);
-      expected[path[0]] = path.length === 1 ? value : path[1] === APPEND ? [...expected.list ?? [], value] : { ...expected.env, X: value };
-      assert.deepEqual(JSON.parse(after), expected);
-      if (before.includes('\r\n')) assert.doesNotMatch(after, /(?<!\r)\n/);
-      assert.equal(planReversal(documentOf(after), JSON.parse(JSON.stringify(change))), before);
-    }), { seed: 1, numRuns: 1500 });
+    fc.assert(
+      fc.property(settings, layout, edit, ([rest, own], [indent, lineEnd, last, ownFirst], [path, value]) => {
+        const before = (JSON.stringify(ownFirst ? { ...own, ...rest } : { ...rest, ...own }, null, indent) + last).replaceAll(
+          '\n',
+          lineEnd,
+        );
+        const [after, change] = plan(before, path, value);
+        const expected = JSON.parse(before);
+        expected[path[0]] =
+          path.length === 1 ? value : path[1] === APPEND ? [...(expected.list ?? []), value] : { ...expected.env, X: value };
+        assert.deepEqual(JSON.parse(after), expected);
+        if (before.includes('\r\n')) assert.doesNotMatch(after, /(?<!\r)\n/);
+        assert.equal(planReversal(documentOf(after), JSON.parse(JSON.stringify(change))), before);
+      }),
+      { seed: 1, numRuns: 1500 },
+    );
   });
 });

@@ -25,12 +25,19 @@ describe('quick fixes', () => {
   });
 
   it('leave out what would not help on this version', async () => {
-    assert.deepEqual(await titlesFor(SCRIPT, '2.1.358'), ['Add a stop_hook_active guard (9 → 2 requests per subagent)', 'Accept this hook']);
+    assert.deepEqual(await titlesFor(SCRIPT, '2.1.358'), [
+      'Add a stop_hook_active guard (9 → 2 requests per subagent)',
+      'Accept this hook',
+    ]);
   });
 
-  it('clear the finding', async () => assert.deepEqual(await findingsIn(await fixed(SCRIPT, '2.1.291', 'Guard it'), '2.1.291'), []));
+  it('clear the finding', async () =>
+    assert.deepEqual(await findingsIn(await fixed(SCRIPT, '2.1.291', 'Guard it'), '2.1.291'), []));
 
-  for (const [name, files, version] of [['the version', SCRIPT, '2.1.274'], ['the agent setting', { ...SCRIPT, [USER]: { agent: 'Plan' } }, '2.1.291']]) {
+  for (const [name, files, version] of [
+    ['the version', SCRIPT, '2.1.274'],
+    ['the agent setting', { ...SCRIPT, [USER]: { agent: 'Plan' } }, '2.1.291'],
+  ]) {
     it(`check agent_type in the script where ${name} defeats a matcher`, async () => {
       const sandbox = await fixed(files, version, 'Keep it off');
       assert.match(sandbox.read('project/stop.sh'), /agent_type/);
@@ -38,14 +45,27 @@ describe('quick fixes', () => {
     });
   }
 
-  it('leave a handler\'s siblings under their own matcher', async () => {
+  it("leave a handler's siblings under their own matcher", async () => {
     const sandbox = await fixed({ [PROJECT]: hooks(['exit 2', 'true']) }, '2.1.291', 'Keep it off');
-    assert.deepEqual(JSON.parse(sandbox.read(PROJECT)).hooks.SubagentStop, [...hooks('true').hooks.SubagentStop, ...hooks('exit 2', '.+').hooks.SubagentStop].map((group) => JSON.parse(JSON.stringify(group))));
+    assert.deepEqual(
+      JSON.parse(sandbox.read(PROJECT)).hooks.SubagentStop,
+      [...hooks('true').hooks.SubagentStop, ...hooks('exit 2', '.+').hooks.SubagentStop].map((group) =>
+        JSON.parse(JSON.stringify(group)),
+      ),
+    );
   });
 
   it('offer async only to a hook that never blocks', async () => {
-    const offersAsync = async (command) => (await titlesFor({ [PROJECT]: hooks(command) }, '2.1.358')).some((title) => title.includes('async'));
-    assert.deepEqual([await offersAsync(CONTEXT), await offersAsync('exit 2'), await offersAsync(`if [ -f a ]; then ${CONTEXT}; else exit 2; fi`)], [true, false, false]);
+    const offersAsync = async (command) =>
+      (await titlesFor({ [PROJECT]: hooks(command) }, '2.1.358')).some((title) => title.includes('async'));
+    assert.deepEqual(
+      [
+        await offersAsync(CONTEXT),
+        await offersAsync('exit 2'),
+        await offersAsync(`if [ -f a ]; then ${CONTEXT}; else exit 2; fi`),
+      ],
+      [true, false, false],
+    );
   });
 
   it('never edit the plugin cache', async () => {
@@ -54,8 +74,11 @@ describe('quick fixes', () => {
     assert.deepEqual(JSON.parse((await fixed(files, '2.1.291', 'Disable')).read(USER)), { enabledPlugins: { 'a@team': false } });
   });
 
-  it('never edit it through a user\'s hook either', async () => {
-    const files = { [USER]: hooks('~/.claude/plugins/cache/a/stop.sh'), 'home/.claude/plugins/cache/a/stop.sh': SCRIPT['project/stop.sh'] };
+  it("never edit it through a user's hook either", async () => {
+    const files = {
+      [USER]: hooks('~/.claude/plugins/cache/a/stop.sh'),
+      'home/.claude/plugins/cache/a/stop.sh': SCRIPT['project/stop.sh'],
+    };
     assert.deepEqual(await titlesFor(files, '2.1.358'), ['Accept this hook']);
   });
 
@@ -63,16 +86,21 @@ describe('quick fixes', () => {
     const name = 'home/.claude/plugins/cache/team/a/0.9.0/hooks/hooks.json';
     const sandbox = makeSandbox({ files: { [name]: hooks(CONTEXT) } });
     const request = requestOf(sandbox, '2.1.291', { also: [sandbox.at(name)] });
-    assert.deepEqual((await fixesFor(request, (await check(request)).findings[0])).map(({ title }) => title), ['Accept this hook']);
+    assert.deepEqual(
+      (await fixesFor(request, (await check(request)).findings[0])).map(({ title }) => title),
+      ['Accept this hook'],
+    );
   });
 
-  it('never edit policy', async () => assert.deepEqual(await titlesFor({ [POLICY]: hooks(CONTEXT) }, '2.1.291'), ['Accept this hook']));
+  it('never edit policy', async () =>
+    assert.deepEqual(await titlesFor({ [POLICY]: hooks(CONTEXT) }, '2.1.291'), ['Accept this hook']));
 
   for (const [before, title, after] of [
     ['\uFEFF{\r\n  // ours\r\n  "a": "//"\r\n}', 'Remove the comment', '\uFEFF{\r\n  "a": "//"\r\n}'],
     ['{"a": [1,]}', 'Remove the trailing comma', '{"a": [1]}'],
     ['/* a */ /* b */{\n  "a": 1, // one\n}', 'Remove the comments and trailing commas', '{\n  "a": 1\n}'],
-  ]) it(title.toLowerCase(), async () => assert.equal((await fixed({ [USER]: before }, undefined, title)).read(USER), after));
+  ])
+    it(title.toLowerCase(), async () => assert.equal((await fixed({ [USER]: before }, undefined, title)).read(USER), after));
 
   it('do not guess at broken JSON', async () => assert.deepEqual(await titlesFor({ [USER]: '{"a": 1 "b": 2}' }), []));
 });

@@ -5,7 +5,7 @@ describe('where the files are', () => {
   const windows = { platform: 'win32', home: 'C:\\Users\\A B', folder: 'D:\\work\\app\\web', shell: {} };
   const mac = { platform: 'darwin', home: '/Users/a', folder: '/Users/a/app/web', shell: {} };
 
-  it('on Windows, where the local file is the folder\'s even inside a checkout', () => {
+  it("on Windows, where the local file is the folder's even inside a checkout", () => {
     assert.deepEqual(locate(windows, { mainRoot: 'D:\\work\\app' }), {
       configDir: 'C:\\Users\\A B\\.claude',
       stateFiles: ['C:\\Users\\A B\\.claude\\.config.json', 'C:\\Users\\A B\\.claude.json'],
@@ -18,7 +18,7 @@ describe('where the files are', () => {
     });
   });
 
-  it('on macOS, where it is the git root\'s and then the folder\'s', () => {
+  it("on macOS, where it is the git root's and then the folder's", () => {
     const { local, managedDir } = locate(mac, { mainRoot: '/Users/a/app' });
     assert.deepEqual(local, ['/Users/a/app/.claude/settings.local.json', '/Users/a/app/web/.claude/settings.local.json']);
     assert.equal(managedDir, '/Library/Application Support/ClaudeCode');
@@ -36,6 +36,9 @@ describe('where the files are', () => {
   });
 
   it('shortens the home folder and no other', () => {
-    assert.equal(shorten('/home/al/x, /home/alice, /mnt/home/al and /home/al.', '/home/al'), '~/x, /home/alice, /mnt/home/al and ~.');
+    assert.equal(
+      shorten('/home/al/x, /home/alice, /mnt/home/al and /home/al.', '/home/al'),
+      '~/x, /home/alice, /mnt/home/al and ~.',
+    );
   });
 });

@@ -10,14 +10,22 @@ import { contextOf, hooks, requestOf, USER } from '../support/fixtures.mjs';
 import { makeSandbox } from '../support/sandbox.mjs';
 
 describe('starting and stopping a recording', () => {
-  for (const before of ['{ "model": "opus" }\n', '{\r\n\t"hooks": {\r\n\t}\r\n}', JSON.stringify(hooks('true', '.+'), null, 4), undefined]) {
+  for (const before of [
+    '{ "model": "opus" }\n',
+    '{\r\n\t"hooks": {\r\n\t}\r\n}',
+    JSON.stringify(hooks('true', '.+'), null, 4),
+    undefined,
+  ]) {
     it(`raises no finding, and restores ${JSON.stringify(before)?.slice(0, 30) ?? 'the absence of a file'}`, async () => {
       const sandbox = makeSandbox({ files: before ? { [USER]: before } : {} });
       for (let twice = 0; twice < 2; twice++) await startRecording(contextOf(sandbox), '');
       assert.equal(sandbox.read(USER).match(/"async"/g).length, 1);
       for (const version of ['2.1.274', '2.1.358']) {
         const { recording, findings, requestsPerSuggestion } = await check(requestOf(sandbox, version));
-        assert.deepEqual([recording, findings.filter(({ hookId }) => hookId && !before?.includes('"true"')), requestsPerSuggestion], [true, [], 1]);
+        assert.deepEqual(
+          [recording, findings.filter(({ hookId }) => hookId && !before?.includes('"true"')), requestsPerSuggestion],
+          [true, [], 1],
+        );
       }
       assert.equal(await stopRecording(contextOf(sandbox)), true);
       assert.equal(fs.existsSync(sandbox.at(USER)) ? sandbox.read(USER) : undefined, before);

@@ -13,7 +13,10 @@ describe('toggle', () => {
   it('creates the user file, and says that running conversations go on', () => {
     const sandbox = sandboxWith({});
     const stateBefore = sandbox.read(STATE);
-    assert.match(lens(sandbox, ['toggle']).stdout, /turned off in .*settings\.json\. Running conversations keep requesting.*\nTo stop them now/);
+    assert.match(
+      lens(sandbox, ['toggle']).stdout,
+      /turned off in .*settings\.json\. Running conversations keep requesting.*\nTo stop them now/,
+    );
     assert.deepEqual(valueIn(sandbox, USER), { promptSuggestionEnabled: false });
     lens(sandbox, ['toggle']);
     assert.equal(lensJson(sandbox, ['status']).state, 'on');
@@ -25,7 +28,10 @@ describe('toggle', () => {
     const git = (...args) => execFileSync('git', args, { cwd: sandbox.project, env: sandbox.env, encoding: 'utf8' });
     git('init', '-q');
     assert.match(lens(sandbox, ['toggle']).stdout, /this project only/);
-    assert.deepEqual([PROJECT, LOCAL].map((name) => valueIn(sandbox, name).promptSuggestionEnabled), [true, false]);
+    assert.deepEqual(
+      [PROJECT, LOCAL].map((name) => valueIn(sandbox, name).promptSuggestionEnabled),
+      [true, false],
+    );
     assert.equal(git('status', '--porcelain', '-uall'), '?? .claude/settings.json\n');
   });
 
@@ -39,7 +45,10 @@ describe('toggle', () => {
 
   it('names what still overrides it, with the way to clear that', () => {
     const { stdout } = lens(sandboxWith({ [PROJECT]: { env: { [VARIABLE]: 'true' } } }), ['toggle']);
-    assert.match(stdout, /stay on, because CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION is true in project settings[^]*env unset --scope project/);
+    assert.match(
+      stdout,
+      /stay on, because CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION is true in project settings[^]*env unset --scope project/,
+    );
   });
 
   it('honours CLAUDE_CONFIG_DIR, and names the file', () => {
@@ -107,7 +116,10 @@ describe('env', () => {
   });
 
   it('says when a stronger file hides it', () => {
-    assert.match(lens(sandboxWith({ [LOCAL]: { env: { [VARIABLE]: '' } } }), ['env', 'false']).stdout, /no effect, because .* is empty in local settings/);
+    assert.match(
+      lens(sandboxWith({ [LOCAL]: { env: { [VARIABLE]: '' } } }), ['env', 'false']).stdout,
+      /no effect, because .* is empty in local settings/,
+    );
   });
 
   it('is listed and removed on request', () => {
@@ -120,7 +132,10 @@ describe('env', () => {
 
   it('opens a list of additions in format 1', () => {
     const added = [{ file: `@ROOT/${USER}`, path: ['env', VARIABLE], value: 'false', depth: 0, purpose: 'stop-now' }];
-    const sandbox = sandboxWith({ [USER]: `{"a":1,"env":{"${VARIABLE}":"false"}}`, 'home/.suggestion-lens/added.json': { format: 1, added } });
+    const sandbox = sandboxWith({
+      [USER]: `{"a":1,"env":{"${VARIABLE}":"false"}}`,
+      'home/.suggestion-lens/added.json': { format: 1, added },
+    });
     lens(sandbox, ['remove']);
     assert.equal(sandbox.read(USER), '{"a":1}');
   });
@@ -141,8 +156,20 @@ describe('env', () => {
 });
 
 describe('bad usage', () => {
-  for (const args of [[], ['nope'], ['env'], ['env', 'maybe'], ['env', 'true', '--scope', 'managed'], ['toggle', '--scope', 'user'], ['status', '--what'],
-    ['status', '--claude-version', 'new'], ['check', 'gone.json'], ['check', '--fail-on', 'hint'], ['check', '--root', 'gone'], ['explain']]) {
+  for (const args of [
+    [],
+    ['nope'],
+    ['env'],
+    ['env', 'maybe'],
+    ['env', 'true', '--scope', 'managed'],
+    ['toggle', '--scope', 'user'],
+    ['status', '--what'],
+    ['status', '--claude-version', 'new'],
+    ['check', 'gone.json'],
+    ['check', '--fail-on', 'hint'],
+    ['check', '--root', 'gone'],
+    ['explain'],
+  ]) {
     it(`exits 2 for "${args.join(' ')}"`, () => {
       const { status, stdout, stderr } = lens(sandboxWith({}), args);
       assert.deepEqual([status, stdout], [2, '']);

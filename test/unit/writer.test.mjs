@@ -31,12 +31,19 @@ describe('the settings writer', () => {
     assert.deepEqual(JSON.parse(sandbox.read('dotfiles/claude.json')), { promptSuggestionEnabled: false });
   });
 
-  for (const [bom, encoding] of [['\uFEFF', 'utf8'], ['', 'utf8'], ['\uFEFF', 'utf16le']]) {
+  for (const [bom, encoding] of [
+    ['\uFEFF', 'utf8'],
+    ['', 'utf8'],
+    ['\uFEFF', 'utf16le'],
+  ]) {
     it(`keeps CRLF and ${encoding} ${bom ? 'with' : 'without'} a BOM`, () => {
       const sandbox = makeSandbox({ files: { [USER]: '' } });
       fs.writeFileSync(sandbox.at(USER), `${bom}{\r\n    "é": 1\r\n}\r\n`, encoding);
       lens(sandbox, ['toggle']);
-      assert.equal(fs.readFileSync(sandbox.at(USER), encoding), `${bom}{\r\n    "é": 1,\r\n    "promptSuggestionEnabled": false\r\n}\r\n`);
+      assert.equal(
+        fs.readFileSync(sandbox.at(USER), encoding),
+        `${bom}{\r\n    "é": 1,\r\n    "promptSuggestionEnabled": false\r\n}\r\n`,
+      );
     });
   }
 
@@ -79,7 +86,11 @@ describe('the settings writer', () => {
     const original = JSON.stringify({ notes: 'x'.repeat(100_000) });
     const sandbox = makeSandbox({ files: { [USER]: original } });
     // A limit on file size fails a write half way, as a full disk does, and needs no mount.
-    const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 20; exec "$@"', 'sh', process.execPath, CLI, 'toggle'], { env: sandbox.env, cwd: sandbox.project, encoding: 'utf8' });
+    const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 20; exec "$@"', 'sh', process.execPath, CLI, 'toggle'], {
+      env: sandbox.env,
+      cwd: sandbox.project,
+      encoding: 'utf8',
+    });
     assert.equal(status, 2);
     assert.match(stderr, /could not be saved/);
     assert.equal(sandbox.read(USER), original);
@@ -91,11 +102,17 @@ describe('the settings writer', () => {
     const source = `import { changeSetting } from './src/claude/changes';
       const [file, name, count] = process.argv.slice(2);
       (async () => { for (let n = 0; n < Number(count); n++) { await changeSetting(file, [name + n], n); console.log(n); } })();`;
-    before(() => buildSync({
-      stdin: { contents: source, resolveDir: path.join(import.meta.dirname, '../..') },
-      outfile: tools.at('writer.cjs'), bundle: true, platform: 'node', mainFields: ['module', 'main'],
-    }));
-    const writer = (sandbox, name, count) => spawn(process.execPath, [tools.at('writer.cjs'), sandbox.at(USER), name, count], { env: sandbox.env });
+    before(() =>
+      buildSync({
+        stdin: { contents: source, resolveDir: path.join(import.meta.dirname, '../..') },
+        outfile: tools.at('writer.cjs'),
+        bundle: true,
+        platform: 'node',
+        mainFields: ['module', 'main'],
+      }),
+    );
+    const writer = (sandbox, name, count) =>
+      spawn(process.execPath, [tools.at('writer.cjs'), sandbox.at(USER), name, count], { env: sandbox.env });
 
     it('loses no key when three write at once', async () => {
       const sandbox = makeSandbox({ files: { [USER]: '{}' } });

@@ -6,7 +6,8 @@ const ENTRY = /^\d{4}-\d\d-\d\dT[\d:.]{12}Z \[[A-Z]+\] "?/;
 const OF_INTEREST = /^(?:Hook|Forked agent|prompt\.suggest|\[(?:API REQUEST|engine|Stall|STARTUP)\])/;
 const REQUEST = /^\[API REQUEST\] .*?source=(\S+)/;
 const TURN_ENDED = /^\[engine\] turn \d+ end/;
-const SUGGESTION_ENDED = /^Forked agent \[prompt_suggestion\] finished.* input=(\d+) output=(\d+) cacheRead=(\d+) cacheCreate=(\d+)/;
+const SUGGESTION_ENDED =
+  /^Forked agent \[prompt_suggestion\] finished.* input=(\d+) output=(\d+) cacheRead=(\d+) cacheCreate=(\d+)/;
 const SUGGESTION_SHOWN = /^prompt\.suggest \(suggestion\): \d+ chars, shown/;
 const SUBAGENT_ENDED = /^\[Stall\] agent_completion agentId=(\w+) agentType=(.+?) exitPath=.* turns=(\d+)/;
 const HOOK_ANSWERED = /^Hook SubagentStop \((.*?)\) (?:returned permissionDecision: deny|provided additionalContext)/s;
@@ -138,8 +139,10 @@ export class DebugLog implements LineSink {
   private endSubagent(agentId: string, agentType: string, requests: number, at: number): void {
     const sources = [...this.subagentRepeats].filter(([, { repeats }]) => repeats > 0);
     // The source names the type of a built-in agent only.
-    const [, pool = { repeats: 0, hooks: [] }] = sources.find(([source]) => source.endsWith(`:${agentType}`))
-      ?? sources.find(([source]) => !source.startsWith('agent:builtin:')) ?? [];
+    const [, pool = { repeats: 0, hooks: [] }] =
+      sources.find(([source]) => source.endsWith(`:${agentType}`)) ??
+      sources.find(([source]) => !source.startsWith('agent:builtin:')) ??
+      [];
     const repeats = Math.max(0, Math.min(pool.repeats, requests - 1));
     const names = { agentId: excerpt(agentId, NAME_LENGTH), agentType: excerpt(agentType, NAME_LENGTH) };
     this.subagents.push({ at, ...names, requests, repeats, hooks: repeats ? pool.hooks : [] });
@@ -159,4 +162,9 @@ function unquote(message: string): string {
 }
 
 // Claude Code writes each line in one go, so a last line without its break is all that there will be of it.
-export const followDebugLog = (file: string): Tail<DebugLog> => new Tail(file, () => new DebugLog(), (line) => ENTRY.test(line));
+export const followDebugLog = (file: string): Tail<DebugLog> =>
+  new Tail(
+    file,
+    () => new DebugLog(),
+    (line) => ENTRY.test(line),
+  );

@@ -12,8 +12,10 @@ export function hookName({ command, asksModel }: LoggedHook): string {
     .map((word) => word.replace(/["']/g, '').split(/[/\\]/).at(-1)!);
   const isRun = (index: number): boolean => index === 0 || /^[;&|\n]$/.test(names[index - 1]!) || RUNNER.test(names[index - 1]!);
   const [program = ''] = names;
-  return names.find((name, index) => SCRIPT.test(name) && isRun(index))
-    ?? (/^[\p{L}\w.-]{1,40}$/u.test(program) ? `${program}${names.length > 1 ? ' …' : ''}` : 'a hook');
+  return (
+    names.find((name, index) => SCRIPT.test(name) && isRun(index)) ??
+    (/^[\p{L}\w.-]{1,40}$/u.test(program) ? `${program}${names.length > 1 ? ' …' : ''}` : 'a hook')
+  );
 }
 
 /** Whether a log's name for a hook fits a handler's command or `statusMessage`. The log blanks out what looks secret. */

@@ -28,7 +28,8 @@ export function projectFolders(disk: Disk, configDir: string, folder: string): s
   // On Windows the case of the drive letter depends on who started the process.
   const wanted = nameOf(folder).toLowerCase();
   const below = wanted.endsWith('-') ? wanted : `${wanted}-`;
-  return disk.list(projects)
+  return disk
+    .list(projects)
     .filter((name) => name.toLowerCase() === wanted || name.toLowerCase().startsWith(below))
     .map((name) => path.join(projects, name));
 }
@@ -41,11 +42,18 @@ export interface TranscriptFile {
 
 /** Most recently changed first. */
 export function transcriptsIn(disk: Disk, folders: string[]): TranscriptFile[] {
-  return folders.flatMap((folder) => disk.list(folder).filter((name) => name.endsWith('.jsonl')).flatMap((name) => {
-    const file = path.join(folder, name);
-    const stats = statOf(file);
-    return stats?.isFile() ? { file, sessionId: path.basename(name, '.jsonl'), changedAt: stats.mtimeMs } : [];
-  })).sort((one, other) => other.changedAt - one.changedAt);
+  return folders
+    .flatMap((folder) =>
+      disk
+        .list(folder)
+        .filter((name) => name.endsWith('.jsonl'))
+        .flatMap((name) => {
+          const file = path.join(folder, name);
+          const stats = statOf(file);
+          return stats?.isFile() ? { file, sessionId: path.basename(name, '.jsonl'), changedAt: stats.mtimeMs } : [];
+        }),
+    )
+    .sort((one, other) => other.changedAt - one.changedAt);
 }
 
 export const debugLogOf = (configDir: string, sessionId: string): string => path.join(configDir, 'debug', `${sessionId}.txt`);

@@ -41,7 +41,7 @@ export class ReplyStore {
     for (const [index, { file, id, kept }] of files.entries()) {
       const isSurplus = index < files.length - MAX_REPLIES || now - parseInt(id) * 1000 > MAX_AGE_MS;
       const stats = known.has(id) ? undefined : statOf(file);
-      const reply = isSurplus ? 'unwanted' : known.get(id) ?? await readReply(file, stats, id, now);
+      const reply = isSurplus ? 'unwanted' : (known.get(id) ?? (await readReply(file, stats, id, now)));
       if (reply === 'unwanted') await remove(file);
       else if (reply === 'unfinished') disk.stamps.set(file, stampOf(file, stats));
       else this.replies.set(id, { ...reply, kept });
@@ -66,7 +66,12 @@ export class ReplyStore {
 const leaveForLater = (): undefined => undefined;
 const remove = (file: string): Promise<void> => fs.promises.unlink(file).catch(leaveForLater);
 
-async function readReply(file: string, stats: fs.Stats | undefined, id: string, now: number): Promise<Reply | 'unfinished' | 'unwanted'> {
+async function readReply(
+  file: string,
+  stats: fs.Stats | undefined,
+  id: string,
+  now: number,
+): Promise<Reply | 'unfinished' | 'unwanted'> {
   if (!stats?.isFile() || stats.size > MAX_BYTES) return 'unwanted';
   const json = await fs.promises.readFile(file, 'utf8').catch(leaveForLater);
   if (json === undefined) return 'unfinished';

@@ -28,7 +28,11 @@ export class Tail<Sink extends LineSink> {
   private unfinished: Buffer[] = [];
   private unfinishedBytes = 0;
 
-  constructor(readonly file: string, private readonly newSink: () => Sink, private readonly endsWhole: (line: string) => boolean) {
+  constructor(
+    readonly file: string,
+    private readonly newSink: () => Sink,
+    private readonly endsWhole: (line: string) => boolean,
+  ) {
     this.sink = newSink();
   }
 

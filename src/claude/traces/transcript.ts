@@ -6,9 +6,25 @@ import { parseObject, textOf, type Tokens, tokensOf } from './values';
 export const MAX_TURNS = 500;
 const PROMPT_LENGTH = 200;
 const BOOKKEEPING = new Set([
-  'agent-name', 'agent-setting', 'ai-title', 'api-request', 'api-request-blob', 'api-request-route', 'api-request-shape', 'atis-latch',
-  'call-started', 'cost-state', 'custom-title', 'declined-call', 'file-history-snapshot', 'last-prompt', 'mode', 'progress',
-  'queue-operation', 'summary', 'tools-used',
+  'agent-name',
+  'agent-setting',
+  'ai-title',
+  'api-request',
+  'api-request-blob',
+  'api-request-route',
+  'api-request-shape',
+  'atis-latch',
+  'call-started',
+  'cost-state',
+  'custom-title',
+  'declined-call',
+  'file-history-snapshot',
+  'last-prompt',
+  'mode',
+  'progress',
+  'queue-operation',
+  'summary',
+  'tools-used',
 ]);
 
 export interface FinalReply {
@@ -36,12 +52,17 @@ export interface TranscriptTurn {
 
 function promptIn(content: unknown): { text: string; isCommand: boolean } {
   const blocks = Array.isArray(content) ? content.map(objectOr) : [{ text: content }];
-  const text = blocks.map((block) => textOf(block.text) ?? (block.type === 'image' ? '[image]' : '')).join(' ').trim();
+  const text = blocks
+    .map((block) => textOf(block.text) ?? (block.type === 'image' ? '[image]' : ''))
+    .join(' ')
+    .trim();
   const head = text.slice(0, 10 * PROMPT_LENGTH);
   const inside = (tag: string): string | undefined => new RegExp(`<${tag}>(.*?)(?:</${tag}>|$)`, 's').exec(head)?.[1];
-  if (head.startsWith('<command-')) return { text: `${inside('command-name') ?? ''} ${inside('command-args') ?? ''}`.trim(), isCommand: true };
+  if (head.startsWith('<command-'))
+    return { text: `${inside('command-name') ?? ''} ${inside('command-args') ?? ''}`.trim(), isCommand: true };
   if (head.startsWith('<bash-input>')) return { text: `!${inside('bash-input')}`, isCommand: true };
-  if (head.startsWith('<task-notification>')) return { text: inside('summary') ?? 'A background task reported', isCommand: false };
+  if (head.startsWith('<task-notification>'))
+    return { text: inside('summary') ?? 'A background task reported', isCommand: false };
   return { text, isCommand: head.startsWith('/') };
 }
 
@@ -93,7 +114,8 @@ export class Transcript implements LineSink {
     } else if (!(sameTurn && line.promptSource === undefined) && !/^<(?:local-command|bash)-std/.test(text)) {
       if (text === '/clear' && !current) this.clearedAt = at;
       // Claude Code sometimes writes a quick reply before the prompt that it answers.
-      const early = current && current.promptId === undefined && current.prompt === '' && current.at >= at ? this.turns.pop() : undefined;
+      const early =
+        current && current.promptId === undefined && current.prompt === '' && current.at >= at ? this.turns.pop() : undefined;
       this.open(line, at, text, isCommand && !early && line.promptSource === undefined).reply = early?.reply;
     }
   }
@@ -107,7 +129,8 @@ export class Transcript implements LineSink {
     this.messages += 1;
     this.title ??= turn.prompt || undefined;
     turn.local = false;
-    turn.reply = stop === 'tool_use' ? undefined : { at, tokens: tokensOf(usage), failed, planMode: this.planMode, messages: this.messages };
+    turn.reply =
+      stop === 'tool_use' ? undefined : { at, tokens: tokensOf(usage), failed, planMode: this.planMode, messages: this.messages };
   }
 
   private open(line: JsonObject, at: number, prompt: string, local: boolean): TranscriptTurn {

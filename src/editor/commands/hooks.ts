@@ -11,12 +11,15 @@ import { contextOf } from './switches';
 
 export async function showCheck({ findings, scope, cost }: CheckResult): Promise<void> {
   // Hints are not listed in the Problems panel.
-  if (findings.some(({ severity }) => severity !== 'hint')) await vscode.commands.executeCommand('workbench.actions.view.problems');
+  if (findings.some(({ severity }) => severity !== 'hint'))
+    await vscode.commands.executeCommand('workbench.actions.view.problems');
   else tell('info', `No problems to report. ${scope} ${cost}`);
 }
 
 export async function copyReport(standing: Standing, result: CheckResult, ownVersion: string): Promise<void> {
-  await vscode.env.clipboard.writeText(report(standing, result, `Suggestion Lens ${ownVersion}, VS Code ${vscode.version}, ${process.platform}`));
+  await vscode.env.clipboard.writeText(
+    report(standing, result, `Suggestion Lens ${ownVersion}, VS Code ${vscode.version}, ${process.platform}`),
+  );
   tell('info', 'The report is on the clipboard. It holds no commands, prompts or secrets.');
 }
 
@@ -29,16 +32,30 @@ export async function acceptHook(id: string, file: string): Promise<void> {
   await settings.update('acceptedHooks', [...new Set([...listOr(folder ? workspaceFolderValue : globalValue), id])], target);
 }
 
-export async function disablePlugin(standing: Standing, { file, path, value }: NonNullable<Fix['setting']>, folder: string): Promise<void> {
-  const change = await writeSetting({ ...contextOf(standing), surroundings: { ...standing.surroundings, folder } }, file, path, value);
-  tell('info', `${path.at(-1)} is disabled in ${file}. Restart running conversations. An update may mend it: run /plugin in Claude Code.`, {
-    Undo: () => {
-      refuseIfUnsaved(file);
-      return reverseChange(change);
+export async function disablePlugin(
+  standing: Standing,
+  { file, path, value }: NonNullable<Fix['setting']>,
+  folder: string,
+): Promise<void> {
+  const change = await writeSetting(
+    { ...contextOf(standing), surroundings: { ...standing.surroundings, folder } },
+    file,
+    path,
+    value,
+  );
+  tell(
+    'info',
+    `${path.at(-1)} is disabled in ${file}. Restart running conversations. An update may mend it: run /plugin in Claude Code.`,
+    {
+      Undo: () => {
+        refuseIfUnsaved(file);
+        return reverseChange(change);
+      },
     },
-  });
+  );
 }
 
 export async function saveFixed(files: string[]): Promise<void> {
-  for (const document of vscode.workspace.textDocuments) if (document.uri.scheme === 'file' && files.includes(document.fileName)) await document.save();
+  for (const document of vscode.workspace.textDocuments)
+    if (document.uri.scheme === 'file' && files.includes(document.fileName)) await document.save();
 }

@@ -9,16 +9,31 @@ import { contextOf } from './switches';
 
 export async function askAndStartRecording(standing: Standing, check: () => Promise<CheckResult>): Promise<void> {
   const { configDir, user } = standing.snapshot.locations;
-  const { recording, conditions: { suggestionType } } = await check();
+  const {
+    recording,
+    conditions: { suggestionType },
+  } = await check();
   if (recording) return tell('info', `Suggestions are being recorded already, in ${recordingFolder(configDir)}.`);
-  const detail = `One async hook is added to ${user}. It adds no request.\n\n`
-    + `It saves each background reply, with its conversation's id and folder, where only you can read it: ${recordingFolder(configDir)}. `
-    + 'Replies to /btw and /compact arrive too, and are purged while the editor is open. Nothing leaves this machine.\n\n'
-    + 'Stop Recording removes the hook. Uninstalling the extension removes the hook and the data, once VS Code has restarted.';
-  if (await vscode.window.showInformationMessage('Record prompt suggestions?', { modal: true, detail: plain(detail) }, 'Start Recording') === undefined) return;
+  const detail =
+    `One async hook is added to ${user}. It adds no request.\n\n` +
+    `It saves each background reply, with its conversation's id and folder, where only you can read it: ${recordingFolder(configDir)}. ` +
+    'Replies to /btw and /compact arrive too, and are purged while the editor is open. Nothing leaves this machine.\n\n' +
+    'Stop Recording removes the hook. Uninstalling the extension removes the hook and the data, once VS Code has restarted.';
+  if (
+    (await vscode.window.showInformationMessage(
+      'Record prompt suggestions?',
+      { modal: true, detail: plain(detail) },
+      'Start Recording',
+    )) === undefined
+  )
+    return;
   await startRecording(contextOf(standing), suggestionType);
   if ((await check()).recording) tell('info', `Recording. The hook is in ${user}.`);
-  else tell('warning', `The hook is in ${user}, but nothing is recorded here while disableAllHooks or your organisation's policy stops it.`);
+  else
+    tell(
+      'warning',
+      `The hook is in ${user}, but nothing is recorded here while disableAllHooks or your organisation's policy stops it.`,
+    );
 }
 
 export async function stopRecordingAndOfferDeletion(standing: Standing): Promise<void> {

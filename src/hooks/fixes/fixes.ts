@@ -28,7 +28,11 @@ interface Recipe {
 
 const offSuggestions = [narrowMatcher, guard('suggestion')];
 const RECIPES: Recipe[] = [
-  { title: 'Guard it and keep it off suggestions', rules: ['stop-loop'], ways: offSuggestions.map((remedy) => [guard('repeat'), remedy]) },
+  {
+    title: 'Guard it and keep it off suggestions',
+    rules: ['stop-loop'],
+    ways: offSuggestions.map((remedy) => [guard('repeat'), remedy]),
+  },
   { title: 'Add a stop_hook_active guard', rules: ['stop-loop'], ways: [[guard('repeat')]] },
   {
     title: 'Keep it off suggestions',
@@ -41,7 +45,12 @@ const RECIPES: Recipe[] = [
 const fewer = (before: number | null, after: number | null): boolean => (after ?? Infinity) < (before ?? Infinity);
 
 function savings(before: Requests, after: Requests): string {
-  const parts = ([['requestsPerSubagent', 'subagent'], ['requestsPerSuggestion', 'suggestion']] as const)
+  const parts = (
+    [
+      ['requestsPerSubagent', 'subagent'],
+      ['requestsPerSuggestion', 'suggestion'],
+    ] as const
+  )
     .filter(([key]) => fewer(before[key], after[key]))
     .map(([key, each], position) => `${before[key] ?? '∞'} → ${after[key]} ${position === 0 ? 'requests ' : ''}per ${each}`);
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
@@ -60,7 +69,12 @@ function editBetween(file: string, before: string, after: string): { at: SourceR
 }
 
 /** Applies the remedies in turn. Each must lower a count or clear the finding, and none may hide the hook from us. */
-async function trial(request: CheckRequest, start: Examination, original: Examined, remedies: Remedy[]): Promise<Omit<Fix, 'title'> | undefined> {
+async function trial(
+  request: CheckRequest,
+  start: Examination,
+  original: Examined,
+  remedies: Remedy[],
+): Promise<Omit<Fix, 'title'> | undefined> {
   const rewritten = new Map<string, string>();
   let [{ disk }, hook] = [start, original];
   for (const remedy of remedies) {
@@ -69,12 +83,17 @@ async function trial(request: CheckRequest, start: Examination, original: Examin
     rewritten.set(result.file, result.text);
     const { group, index } = result.movedTo ?? hook.handler;
     const event = hook.handler.groupPath.slice(0, -1).join();
-    const next = await examine({ ...request, unsaved: new Map([...request.unsaved ?? [], ...rewritten]) });
-    const after = next.hooks.find(({ handler }) =>
-      handler.at.file === original.handler.at.file && handler.groupPath.join() === `${event},${group}` && handler.index === index);
+    const next = await examine({ ...request, unsaved: new Map([...(request.unsaved ?? []), ...rewritten]) });
+    const after = next.hooks.find(
+      ({ handler }) =>
+        handler.at.file === original.handler.at.file &&
+        handler.groupPath.join() === `${event},${group}` &&
+        handler.index === index,
+    );
     if (!after || after.continues === 'unknown' || after.finding?.rule === 'no-effect') return undefined;
-    const helps = savings(requestsOf([hook], start.stage), requestsOf([after], start.stage)) !== ''
-      || (hook.finding !== undefined && after.finding?.rule !== hook.finding.rule);
+    const helps =
+      savings(requestsOf([hook], start.stage), requestsOf([after], start.stage)) !== '' ||
+      (hook.finding !== undefined && after.finding?.rule !== hook.finding.rule);
     if (!helps) return undefined;
     [{ disk }, hook] = [next, after];
   }
@@ -82,20 +101,36 @@ async function trial(request: CheckRequest, start: Examination, original: Examin
   return { edits, promise: requestsOf([hook], start.stage) };
 }
 
-function disablePlugin({ handler: { source: { plugin } }, inEffect }: Examined, request: CheckRequest): Fix[] {
+function disablePlugin(
+  {
+    handler: {
+      source: { plugin },
+    },
+    inEffect,
+  }: Examined,
+  request: CheckRequest,
+): Fix[] {
   if (!plugin?.id.includes('@') || !inEffect || plugin.enabledBy?.scope === 'managed') return [];
   const { scope = 'user', file } = plugin.enabledBy ?? {};
-  return [{
-    title: `Disable the plugin ${plugin.id}${scope === 'user' ? '' : ' for this project'}`,
-    setting: { file: personalFile(request.surroundings, { origin: scope, file }), path: ['enabledPlugins', plugin.id], value: false },
-    promise: { requestsPerSuggestion: 1, requestsPerSubagent: 1 },
-  }];
+  return [
+    {
+      title: `Disable the plugin ${plugin.id}${scope === 'user' ? '' : ' for this project'}`,
+      setting: {
+        file: personalFile(request.surroundings, { origin: scope, file }),
+        path: ['enabledPlugins', plugin.id],
+        value: false,
+      },
+      promise: { requestsPerSuggestion: 1, requestsPerSubagent: 1 },
+    },
+  ];
 }
 
 async function hookFixes(request: CheckRequest, start: Examination, hook: Examined, rule: RuleName): Promise<Fix[]> {
   const { plugin, scope } = hook.handler.source;
   const fixes: Fix[] = [];
-  for (const { title, ways } of plugin?.cached || scope === 'managed' ? [] : RECIPES.filter(({ rules }) => rules.includes(rule))) {
+  for (const { title, ways } of plugin?.cached || scope === 'managed'
+    ? []
+    : RECIPES.filter(({ rules }) => rules.includes(rule))) {
     for (const remedies of ways) {
       const fix = await trial(request, start, hook, remedies);
       if (!fix) continue;
@@ -112,8 +147,10 @@ export async function fixesFor(request: CheckRequest, { rule, at }: Pick<Finding
   const isHere = (range: SourceRange): boolean => range.file === at.file && range.line === at.line && range.column === at.column;
   const hook = start.hooks.find(({ finding }) => finding?.rule === rule && isHere(finding.at));
   if (hook) return hookFixes(request, start, hook, rule);
-  const { problem, json, plugin, scope } = [...start.inEffect.sources, ...start.extra.sources].find((source) => source.problem && isHere(source.problem.at)) ?? {};
+  const { problem, json, plugin, scope } =
+    [...start.inEffect.sources, ...start.extra.sources].find((source) => source.problem && isHere(source.problem.at)) ?? {};
   if (rule !== 'ignored-file' || !problem?.repair || !json || plugin?.cached || scope === 'managed') return [];
-  const title = problem.repair.length > 1 ? 'Remove the comments and trailing commas' : problem.reason.replace('has a', 'Remove the');
+  const title =
+    problem.repair.length > 1 ? 'Remove the comments and trailing commas' : problem.reason.replace('has a', 'Remove the');
   return [{ title, edits: [editBetween(json.file, json.text, applyEdits(json.text, problem.repair))] }];
 }

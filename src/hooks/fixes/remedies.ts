@@ -25,10 +25,20 @@ export function textOf(disk: Disk, file: string): string {
   return typeof content === 'string' ? content.replace(/^\uFEFF/, '') : '';
 }
 
-function withValues({ handler: { source: { json } } }: Examined, values: [JSONPath, unknown][]): Rewritten | undefined {
+function withValues(
+  {
+    handler: {
+      source: { json },
+    },
+  }: Examined,
+  values: [JSONPath, unknown][],
+): Rewritten | undefined {
   if (!json) return undefined;
   const { file } = json;
-  return { file, text: values.reduce((text, [at, value]) => planChange(new JsonDocument(file, text), file, at, value)[0]!, json.text) };
+  return {
+    file,
+    text: values.reduce((text, [at, value]) => planChange(new JsonDocument(file, text), file, at, value)[0]!, json.text),
+  };
 }
 
 const handlerPath = ({ handler }: Examined): JSONPath => [...handler.groupPath, 'hooks', handler.index];
@@ -40,7 +50,10 @@ export const narrowMatcher: Remedy = (hook) => {
   if (listAt([...groupPath, 'hooks']).length === 1) return withValues(hook, [[[...groupPath, 'matcher'], '.+']]);
   // The matcher is the group's, so the handler moves to a group of its own and leaves its siblings as they were.
   const groups = groupPath.slice(0, -1);
-  const moved = withValues(hook, [[[...groups, APPEND], { matcher: '.+', hooks: [definition] }], [handlerPath(hook), undefined]]);
+  const moved = withValues(hook, [
+    [[...groups, APPEND], { matcher: '.+', hooks: [definition] }],
+    [handlerPath(hook), undefined],
+  ]);
   return moved && { ...moved, movedTo: { group: listAt(groups).length, index: 0 } };
 };
 
@@ -49,13 +62,18 @@ export const makeAsync: Remedy = (hook) => {
   return onlyReports ? withValues(hook, [[[...handlerPath(hook), 'async'], true]]) : undefined;
 };
 
-export const guard = (kind: GuardKind): Remedy => async (hook, disk, { pluginsDir }) => {
-  const guarded = hook.invocation && await addGuard(hook.invocation, hook.behaviour, kind, disk.unsaved);
-  if (!guarded) return undefined;
-  if ('command' in guarded) {
-    const at = handlerPath(hook);
-    return withValues(hook, [[[...at, 'command'], guarded.command], [[...at, 'args'], guarded.args ?? hook.invocation!.args]]);
-  }
-  const isOverwritten = isInside(guarded.file, pluginsDir) || guarded.file.split(path.sep).includes('node_modules');
-  return isOverwritten ? undefined : { file: guarded.file, text: applyEdits(textOf(disk, guarded.file), guarded.edits) };
-};
+export const guard =
+  (kind: GuardKind): Remedy =>
+  async (hook, disk, { pluginsDir }) => {
+    const guarded = hook.invocation && (await addGuard(hook.invocation, hook.behaviour, kind, disk.unsaved));
+    if (!guarded) return undefined;
+    if ('command' in guarded) {
+      const at = handlerPath(hook);
+      return withValues(hook, [
+        [[...at, 'command'], guarded.command],
+        [[...at, 'args'], guarded.args ?? hook.invocation!.args],
+      ]);
+    }
+    const isOverwritten = isInside(guarded.file, pluginsDir) || guarded.file.split(path.sep).includes('node_modules');
+    return isOverwritten ? undefined : { file: guarded.file, text: applyEdits(textOf(disk, guarded.file), guarded.edits) };
+  };

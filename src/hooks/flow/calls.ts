@@ -8,12 +8,28 @@ import { Scope } from './scope';
 import { ANY, hasHole, SETTING } from './text';
 import { append, create, elementsOf, field, isTagged, newList, newRecord, readKey, shapeOf, writeKey } from './things';
 import {
-  type Atom, atomText, type Call, type Closure, derived, filter, is, type Library, map, type Native, NOTHING, optionsOf, TEXT,
-  type Thing, union, unknown, type Value,
+  type Atom,
+  atomText,
+  type Call,
+  type Closure,
+  derived,
+  filter,
+  is,
+  type Library,
+  map,
+  type Native,
+  NOTHING,
+  optionsOf,
+  TEXT,
+  type Thing,
+  union,
+  unknown,
+  type Value,
 } from './values';
 
 const noNames: Call['named'] = new Map();
-const entry = <T>(table: Record<string, T>, name: string): T | undefined => (Object.hasOwn(table, name) ? table[name] : undefined);
+const entry = <T>(table: Record<string, T>, name: string): T | undefined =>
+  Object.hasOwn(table, name) ? table[name] : undefined;
 
 export const invoke = (machine: Machine, callee: Value, ...args: Value[]): Value =>
   callValue(machine, callee, { args, named: noNames });
@@ -82,7 +98,9 @@ function unknownMethod(self: Atom): Value {
 }
 
 const membersOf = (machine: Machine, { code }: Closure): Thing =>
-  optionsOf(machine.process.lazily(machine, code, () => newRecord(machine, { prototype: create(machine, 'record') })))[0] as Thing;
+  optionsOf(
+    machine.process.lazily(machine, code, () => newRecord(machine, { prototype: create(machine, 'record') })),
+  )[0] as Thing;
 
 const isDescribed = (machine: Machine, { name }: Library): boolean => Object.hasOwn(machine.process.language.functions, name);
 

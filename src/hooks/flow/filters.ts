@@ -61,7 +61,10 @@ const tr = filter('', 2, (text, { given, operands }) => {
   const [from = '', to = ''] = operands.map(oneText);
   if (/^(?:\[:upper:\]|A-Z)$/.test(from)) return text.toLowerCase();
   if (/^(?:\[:lower:\]|a-z)$/.test(from)) return text.toUpperCase();
-  const set = compile(`[${given.has('c') ? '^\uFFFF' : ''}${from.replace(/^\[(?!:)|(?<!:)\]$/g, '').replace(/\\$/, '\\\\')}]`, 'g');
+  const set = compile(
+    `[${given.has('c') ? '^\uFFFF' : ''}${from.replace(/^\[(?!:)|(?<!:)\]$/g, '').replace(/\\$/, '\\\\')}]`,
+    'g',
+  );
   if (!set || !(given.has('d') || to.length === 1)) return hasHole(text) ? text : undefined;
   return text.replace(set, (found) => (hasHole(found) ? found : to));
 });
@@ -121,7 +124,11 @@ const awk: Program = (machine, start) => {
 function grepPattern(options: Options, extended: boolean): RegExp | undefined {
   const { given, operands } = options;
   const source = option(options, 'e') ?? oneText(operands[0]);
-  const regular = given.has('F') ? escapeRegex(source) : extended || given.has('E') || given.has('P') ? source : fromBasic(source);
+  const regular = given.has('F')
+    ? escapeRegex(source)
+    : extended || given.has('E') || given.has('P')
+      ? source
+      : fromBasic(source);
   const kept = regular.replace(/^(.*)\\K/, '(?<=$1)');
   return compile(given.has('x') ? `^(?:${kept})$` : given.has('w') ? `\\b(?:${kept})\\b` : kept, given.has('i') ? 'i' : '');
 }
@@ -147,7 +154,9 @@ const grep =
         show(
           fromLines(
             given.has('o')
-              ? hits.flatMap((line) => bounded(regex!, line, () => [...(line.match(new RegExp(regex!, `${regex!.flags}g`)) ?? [])]))
+              ? hits.flatMap((line) =>
+                  bounded(regex!, line, () => [...(line.match(new RegExp(regex!, `${regex!.flags}g`)) ?? [])]),
+                )
               : hits,
           ),
         );

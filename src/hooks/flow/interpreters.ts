@@ -31,7 +31,9 @@ function interpret(
   const inline =
     code ?? (fromStdin ? { text: drain(machine, start.streams.get(0)), argv: ['-', ...operands.slice(1)] } : undefined);
   if (inline)
-    return withCode(machine, start, inline.text, (source) => runSource(machine, language, source, { ...start, argv: inline.argv }));
+    return withCode(machine, start, inline.text, (source) =>
+      runSource(machine, language, source, { ...start, argv: inline.argv }),
+    );
   return withScript(machine, { ...start, argv: operands }, (source, inner) => runSource(machine, language, source, inner));
 }
 
@@ -118,7 +120,9 @@ function packageScript(machine: Machine, name: string, { cwd }: Start): unknown 
   const file = resolvePath(machine, 'package.json', cwd);
   const source = isKnownText(file) && machine.sources.hasFile(file) ? machine.sources.load(file) : '';
   try {
-    return typeof source === 'string' ? undefined : (JSON.parse(source.text) as { scripts: Record<string, unknown> }).scripts[name];
+    return typeof source === 'string'
+      ? undefined
+      : (JSON.parse(source.text) as { scripts: Record<string, unknown> }).scripts[name];
   } catch {
     return undefined;
   }

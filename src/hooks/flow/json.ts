@@ -5,7 +5,20 @@ import type { Machine } from './machine';
 import { ANY, hasHole } from './text';
 import { create, newList, shapeOf } from './things';
 import {
-  type Atom, atomText, concat, derived, holeFrom, is, isPrimitive, map, NOTHING, optionsOf, TEXT, textOf, textsOf, unknown,
+  type Atom,
+  atomText,
+  concat,
+  derived,
+  holeFrom,
+  is,
+  isPrimitive,
+  map,
+  NOTHING,
+  optionsOf,
+  TEXT,
+  textOf,
+  textsOf,
+  unknown,
   type Value,
 } from './values';
 

@@ -33,8 +33,17 @@ function findProgram(name: string): Program | undefined {
 
 const installed = /^\/(?:usr|bin|opt|snap|nix)\/|[\\/](?:\.bin|\.?venv|shims|\.nvm|\.bun)[\\/]/;
 
+const outputOption = /^(?:-[a-zA-Z]*[oO]|--out[\w-]*)(?:=|$)/;
+
+/** The files that a program is told to write, as in `-o FILE` and `--output=FILE`. */
+const outputFiles = ({ argv }: Start): Value[] =>
+  argv.flatMap((arg, index) =>
+    outputOption.test(oneText(arg)) ? [oneText(arg).replace(outputOption, '') || argv[index + 1]] : [],
+  );
+
 /** Runs a program, and returns its exit status. */
 export function launch(machine: Machine, start: Start): Value {
+  forgetFiles(machine, outputFiles(start));
   const names = textsOf(start.argv[0]);
   const known = names.filter((name) => !hasHole(name) || isBlind(name));
   return machine.each(union(known.length > 0 ? known : names), (atom) => {

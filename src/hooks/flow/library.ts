@@ -1,13 +1,29 @@
 // Helpers for library tables, and the text functions that JavaScript and Python share.
 import { invoke } from './calls';
+import { repeat } from './control';
 import type { Machine } from './machine';
 import { holesMatter, textIncludes } from './operators';
 import { bounded, compile, escapeRegex, isExact, matches } from './patterns';
 import { AGENT, ANY, hasHole, isEmpty, isHole } from './text';
 import { create, elementsOf, newList } from './things';
 import {
-  agreed, anyOf, atomText, combine, derived, fromTruth, holeFrom, is, isKnown, mapText, type Native, NOTHING, oneText, textOf,
-  textsOf, union, type Value,
+  agreed,
+  anyOf,
+  atomText,
+  combine,
+  derived,
+  fromTruth,
+  holeFrom,
+  is,
+  isKnown,
+  mapText,
+  type Native,
+  NOTHING,
+  oneText,
+  textOf,
+  textsOf,
+  union,
+  type Value,
 } from './values';
 
 /** A table's keys and `prefixes` may each hold several names, separated by spaces. */
@@ -54,7 +70,8 @@ export const textTest =
 export const includesText = textMethod((text, [part = '']) => fromTruth(textIncludes(text, part)));
 
 export function splitText(machine: Machine, text: string, separator: string | RegExp | undefined): Value {
-  if (separator === undefined || (typeof separator === 'string' && hasHole(separator))) return newList(machine, [], holeFrom(text));
+  if (separator === undefined || (typeof separator === 'string' && hasHole(separator)))
+    return newList(machine, [], holeFrom(text));
   const parts = typeof separator === 'string' ? text.split(separator) : bounded(separator, text, () => text.split(separator));
   if (!hasHole(text) || !holesMatter(text, String(separator))) return newList(machine, parts);
   if (text === AGENT) return newList(machine, [AGENT], AGENT);
@@ -86,12 +103,18 @@ export function findMatch(machine: Machine, regex: RegExp | undefined, subject: 
     }
     const truth = matches(regex, text);
     const groups = Array.from({ length: 10 }, () => ANY);
-    return union([truth === false ? NOTHING : create(machine, tag, { items: groups, rest: ANY }), truth === true ? NOTHING : null]);
+    return union([
+      truth === false ? NOTHING : create(machine, tag, { items: groups, rest: ANY }),
+      truth === true ? NOTHING : null,
+    ]);
   });
 }
 
 export function replaceText(machine: Machine, regex: RegExp | undefined, subject: Value, replacement: Value): Value {
   return mapText(subject, (text) => {
+    // Unknown text may match any number of times, and a callback may count them.
+    if ((hasHole(text) || !regex) && is(replacement, 'closure'))
+      repeat(machine, () => invoke(machine, replacement, ...replacement.code.parameters.map(() => derived(text))));
     if (text === '' || isHole(text)) return text;
     if (!regex) return holeFrom(text);
     if (typeof replacement === 'string') return bounded(regex, text, () => text.replace(regex, replacement));

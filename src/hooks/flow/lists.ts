@@ -5,7 +5,19 @@ import type { Machine } from './machine';
 import { truthOf } from './operators';
 import { append, elementsOf, newList, reshape, shapeOf } from './things';
 import {
-  anyOf, derived, holeFrom, is, map, type Native, not, NOTHING, optionsOf, type Thing, type Truth, union, type Value,
+  anyOf,
+  derived,
+  holeFrom,
+  is,
+  map,
+  type Native,
+  not,
+  NOTHING,
+  optionsOf,
+  type Thing,
+  type Truth,
+  union,
+  type Value,
 } from './values';
 
 /** A new list of what `each` adds as it goes through the elements. */
@@ -53,7 +65,11 @@ export function shuffled(machine: Machine, list: Value): Thing {
 }
 
 export const push: Native = (machine, args, { self, openEnded }) =>
-  void append(machine, self as Thing, openEnded ? { items: args.slice(0, -1), rest: args.at(-1) } : { items: args, rest: NOTHING });
+  void append(
+    machine,
+    self as Thing,
+    openEnded ? { items: args.slice(0, -1), rest: args.at(-1) } : { items: args, rest: NOTHING },
+  );
 
 export const takeElement =
   (end: 'first' | 'last'): Native =>

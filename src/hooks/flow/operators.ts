@@ -3,8 +3,23 @@ import type { Machine } from './machine';
 import { AGENT, hasHole, isEmpty, NUMBER, POSITIVE, SOME, textsEqual } from './text';
 import { elementsOf, isList, shapeOf } from './things';
 import {
-  agreed, anyOf, type Atom, atomText, blindHoleOf, fromTruth, is, isKnown, isPrimitive, map, map2, not, NOTHING, optionsOf,
-  type Truth, unknown, type Value,
+  agreed,
+  anyOf,
+  type Atom,
+  atomText,
+  blindHoleOf,
+  fromTruth,
+  is,
+  isKnown,
+  isPrimitive,
+  map,
+  map2,
+  not,
+  NOTHING,
+  optionsOf,
+  type Truth,
+  unknown,
+  type Value,
 } from './values';
 
 export function plainTruth(atom: Atom): Truth {
@@ -15,7 +30,8 @@ export function plainTruth(atom: Atom): Truth {
 }
 
 export const atomTruth = (machine: Machine, atom: Atom): Truth => (machine.process.language.truth ?? plainTruth)(atom);
-export const truthOf = (machine: Machine, value: Value): Truth => agreed(optionsOf(value).map((atom) => atomTruth(machine, atom)));
+export const truthOf = (machine: Machine, value: Value): Truth =>
+  agreed(optionsOf(value).map((atom) => atomTruth(machine, atom)));
 
 export function isNullish(atom: Atom): Truth {
   if (is(atom, 'unknown')) return plainTruth(atom) || atom.hole === NUMBER ? false : undefined;

@@ -5,7 +5,20 @@ import type { Scope } from './scope';
 import { Cell } from './store';
 import { ANY, hasHole, isBlind, NUMBER, POSITIVE, shortest } from './text';
 import {
-  atomText, blindHoleOf, concat, is, isKnown, join, map, mapText, NOTHING, optionsOf, textsOf, type Thing, unknown, type Value,
+  atomText,
+  blindHoleOf,
+  concat,
+  is,
+  isKnown,
+  join,
+  map,
+  mapText,
+  NOTHING,
+  optionsOf,
+  textsOf,
+  type Thing,
+  unknown,
+  type Value,
   valueCell,
 } from './values';
 
@@ -71,7 +84,8 @@ export class Process {
   }
 }
 
-export const streamOf = (machine: Machine, descriptor: number): Stream | undefined => machine.process.streams.value.get(descriptor);
+export const streamOf = (machine: Machine, descriptor: number): Stream | undefined =>
+  machine.process.streams.value.get(descriptor);
 
 /** A stream that exists only on the paths that go through here. */
 export function newStream(machine: Machine, text: Value = ''): Stream {

@@ -77,7 +77,9 @@ export class Sources {
   resolve(folder: string, name: string): string {
     // Git Bash writes C:\ as /c/.
     const native =
-      this.invocation.platform === 'win32' ? name.replace(/^\/([a-z])\//i, (_, drive: string) => `${drive.toUpperCase()}:/`) : name;
+      this.invocation.platform === 'win32'
+        ? name.replace(/^\/([a-z])\//i, (_, drive: string) => `${drive.toUpperCase()}:/`)
+        : name;
     return this.path.resolve(folder, native);
   }
 

@@ -4,8 +4,23 @@ import type { Machine } from './machine';
 import { Cell } from './store';
 import { hasHole, isEmpty, NUMBER, POSITIVE, SETTING, textsEqual } from './text';
 import {
-  type Atom, atomText, concat, derived, holeFrom, is, join, map, NOTHING, optionsOf, separated, type Shape, TEXT, type Thing,
-  union, unknown, type Value,
+  type Atom,
+  atomText,
+  concat,
+  derived,
+  holeFrom,
+  is,
+  join,
+  map,
+  NOTHING,
+  optionsOf,
+  separated,
+  type Shape,
+  TEXT,
+  type Thing,
+  union,
+  unknown,
+  type Value,
 } from './values';
 
 const noFields: ReadonlyMap<string, Value> = new Map();
@@ -83,7 +98,8 @@ export function writeKey(machine: Machine, thing: Thing, key: Value, value: Valu
   let { items, rest, origin } = shape;
   for (const atom of keys) {
     const name = atomText(atom);
-    if (items && typeof atom === 'number' && atom >= 0 && atom < items.length && keys.length === 1) items = items.with(atom, value);
+    if (items && typeof atom === 'number' && atom >= 0 && atom < items.length && keys.length === 1)
+      items = items.with(atom, value);
     else if (hasHole(name) || (items && typeof atom === 'number')) {
       // An unknown key may be any that is there already. A loader of variables is taken to leave ours alone.
       const overwrites = hasHole(name) && !optionsOf(rest).includes(SETTING);

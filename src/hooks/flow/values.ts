@@ -140,7 +140,8 @@ export function map(value: Value, change: (atom: Atom) => Value): Value {
   return is(value, 'union') ? union(value.options.map(change)) : change(value);
 }
 
-export const map2 = (a: Value, b: Value, change: (a: Atom, b: Atom) => Value): Value => map(a, (x) => map(b, (y) => change(x, y)));
+export const map2 = (a: Value, b: Value, change: (a: Atom, b: Atom) => Value): Value =>
+  map(a, (x) => map(b, (y) => change(x, y)));
 
 export function filter(value: Value, keep: (atom: Atom) => boolean): Value {
   if (!is(value, 'union')) return keep(value) ? value : NOTHING;

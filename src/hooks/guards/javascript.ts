@@ -76,7 +76,8 @@ export const javascriptGuards: Guards = (source, condition, readsInput) => {
   });
   const inHandlers = nodes.flatMap((node) => {
     const [parameter] = 'params' in node ? node.params : [];
-    const body = 'body' in node && node.body && 'type' in node.body && node.body.type === 'BlockStatement' ? node.body : undefined;
+    const body =
+      'body' in node && node.body && 'type' in node.body && node.body.type === 'BlockStatement' ? node.body : undefined;
     const takes = parameter?.type === 'Identifier' && (mayGiveInput.test(parameter.name) || parameter.name === 'data');
     return takes && body?.body[0] ? after(body.start! + 1, indentAt(text, body.body[0].start!), parameter.name, '') : [];
   });

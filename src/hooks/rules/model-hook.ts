@@ -9,7 +9,8 @@ export function modelHook(hook: Judged, conditions: Conditions): Remark | undefi
   return {
     rule: 'model-hook',
     severity: 'warning',
-    message: `${subjectOf(hook)} asks a model after every prompt suggestion too, which is at least 1 more model call each time. `
-      + `A "not ok" keeps the agent going, ${subagentCost(hook, conditions, false)}. ${suggestionCost(hook, conditions)}`,
+    message:
+      `${subjectOf(hook)} asks a model after every prompt suggestion too, which is at least 1 more model call each time. ` +
+      `A "not ok" keeps the agent going, ${subagentCost(hook, conditions, false)}. ${suggestionCost(hook, conditions)}`,
   };
 }

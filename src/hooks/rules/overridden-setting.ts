@@ -5,10 +5,12 @@ import type { Remark } from '../finding';
 
 export function overriddenSetting(reading: Reading, switches: Switches): Remark | undefined {
   const winner = overriderOf(reading, switches);
-  return winner && {
-    rule: 'overridden-setting',
-    severity: 'information',
-    message: `This switch has no effect here, because ${describe(winner)}.`,
-    trail: winner.at && [{ at: winner.at, note: 'This one wins' }],
-  };
+  return (
+    winner && {
+      rule: 'overridden-setting',
+      severity: 'information',
+      message: `This switch has no effect here, because ${describe(winner)}.`,
+      trail: winner.at && [{ at: winner.at, note: 'This one wins' }],
+    }
+  );
 }

@@ -17,12 +17,16 @@ export function stopLoop(hook: Judged, conditions: Conditions): Remark | undefin
   if (!mayContinue(hook.continues) || hook.guarded || (hook.isModel && hook.reach.suggestions)) return undefined;
   const always = hook.continues === 'always' && (hook.reach.subagents ? hook.subagent : hook.suggestion).repeat === 'always';
   const when = always ? ' every time' : ', even when stop_hook_active is true';
-  const rewakes = hook.handler.definition.asyncRewake ? ' In a terminal, asyncRewake wakes the conversation instead, and no cap stops that.' : '';
+  const rewakes = hook.handler.definition.asyncRewake
+    ? ' In a terminal, asyncRewake wakes the conversation instead, and no cap stops that.'
+    : '';
   return {
     rule: 'stop-loop',
     severity: always ? 'error' : hook.reachesSuggestion ? 'warning' : 'information',
-    message: `${actOf(hook, always)}${when}, ${subagentCost(hook, conditions, always)}. `
-      + suggestionCost(hook, conditions, mayContinue(hook.subagent.first) ? 'also ' : '') + rewakes,
+    message:
+      `${actOf(hook, always)}${when}, ${subagentCost(hook, conditions, always)}. ` +
+      suggestionCost(hook, conditions, mayContinue(hook.subagent.first) ? 'also ' : '') +
+      rewakes,
     trail: hook.behaviour.answer?.trail,
   };
 }

@@ -9,8 +9,9 @@ export function suggestionRetry(hook: Judged, conditions: Conditions): Remark | 
   return {
     rule: 'suggestion-retry',
     severity: 'warning',
-    message: `${actOf(hook, hook.suggestion.first === 'always')} once, and does so for prompt suggestions too. `
-      + `${suggestionCost(hook, conditions)} A subagent takes up to ${countOf(requestsPerSubagent)}.`,
+    message:
+      `${actOf(hook, hook.suggestion.first === 'always')} once, and does so for prompt suggestions too. ` +
+      `${suggestionCost(hook, conditions)} A subagent takes up to ${countOf(requestsPerSubagent)}.`,
     trail: hook.behaviour.answer?.trail,
   };
 }

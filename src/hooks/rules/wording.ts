@@ -9,13 +9,19 @@ const ACTS: Record<NonNullable<Behaviour['answer']>['via'], [does: string, can: 
   'failing-check': ['runs a check that fails with exit code 2', 'exit with 2 when its check fails'],
 };
 
-export function subjectOf({ handler: { source: { plugin, skill } } }: Judged): string {
+export function subjectOf({
+  handler: {
+    source: { plugin, skill },
+  },
+}: Judged): string {
   if (skill) return `Once the skill "${skill}" has been invoked, this hook`;
   return plugin?.id.includes('@') ? `This hook of the plugin ${plugin.id}` : 'This hook';
 }
 
 /** "This hook returns additionalContext", or "This hook can return additionalContext". */
 export function actOf(hook: Judged, always: boolean): string {
-  const [does, can] = hook.behaviour.answer ? ACTS[hook.behaviour.answer.via] : ['sends the agent back', 'send the agent back on a model\'s word'];
+  const [does, can] = hook.behaviour.answer
+    ? ACTS[hook.behaviour.answer.via]
+    : ['sends the agent back', "send the agent back on a model's word"];
   return `${subjectOf(hook)} ${always ? does : `can ${can}`}`;
 }

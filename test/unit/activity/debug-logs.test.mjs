@@ -8,7 +8,8 @@ import { makeSandbox } from '../../support/sandbox.mjs';
 import { begin } from './support.mjs';
 
 const REQUEST = '[API REQUEST] /v1/messages source=';
-const finished = (output) => `Forked agent [prompt_suggestion] finished: 1 messages, totalUsage: input=1 output=${output} cacheRead=0 cacheCreate=0`;
+const finished = (output) =>
+  `Forked agent [prompt_suggestion] finished: 1 messages, totalUsage: input=1 output=${output} cacheRead=0 cacheCreate=0`;
 
 async function opened(...messages) {
   const { chat, read } = begin({ logged: true });
@@ -22,14 +23,40 @@ async function opened(...messages) {
 describe('activity from a debug log', () => {
   it('is found by itself, and makes the figures counted', async () => {
     const { chat, read } = begin({ logged: true });
-    chat.turn('a', { suggestion: 'go on', requests: 9, subagent: 'Plan' }).turn('b').turn('c', { suggestion: 'done', isShown: false });
+    chat
+      .turn('a', { suggestion: 'go on', requests: 9, subagent: 'Plan' })
+      .turn('b')
+      .turn('c', { suggestion: 'done', isShown: false });
     chat.turn('d', { suggestion: 'go on' });
-    const { conversations: [{ turns }], totals, streak, subagents, culpritCommands } = await read();
-    assert.deepEqual(turns.map(({ label, requests }) => [label, requests.value]), [['Not used', 9], ['No suggestion', 0], ['Not shown', 1], ['Shown', 1]]);
-    assert.deepEqual([totals.requests, totals.tokens], [{ value: 11, counted: true }, { value: 11 * 20_020, counted: true }]);
+    const {
+      conversations: [{ turns }],
+      totals,
+      streak,
+      subagents,
+      culpritCommands,
+    } = await read();
+    assert.deepEqual(
+      turns.map(({ label, requests }) => [label, requests.value]),
+      [
+        ['Not used', 9],
+        ['No suggestion', 0],
+        ['Not shown', 1],
+        ['Shown', 1],
+      ],
+    );
+    assert.deepEqual(
+      [totals.requests, totals.tokens],
+      [
+        { value: 11, counted: true },
+        { value: 11 * 20_020, counted: true },
+      ],
+    );
     assert.deepEqual([totals.wasted.requests.value, totals.wasted.percent], [8, { value: 73, counted: true }]);
     assert.deepEqual(streak, { count: 1, counted: true });
-    assert.deepEqual(subagents.map(({ agentType, requests, cacheReadTokens }) => [agentType, requests, cacheReadTokens]), [['Plan', 9, 180_000]]);
+    assert.deepEqual(
+      subagents.map(({ agentType, requests, cacheReadTokens }) => [agentType, requests, cacheReadTokens]),
+      [['Plan', 9, 180_000]],
+    );
     assert.deepEqual(culpritCommands, [LOOPING_HOOK]);
   });
 
@@ -37,30 +64,73 @@ describe('activity from a debug log', () => {
     const { chat, turns } = begin();
     chat.turn('a').logged = true;
     chat.turn('b', { suggestion: 'go on' });
-    assert.deepEqual((await turns()).map(({ requests }) => requests.counted), [false, true]);
+    assert.deepEqual(
+      (await turns()).map(({ requests }) => requests.counted),
+      [false, true],
+    );
   });
 
   it('does not blame a hook for retries, or for an answer that was ignored', async () => {
-    const { suggestions, culprits, conversations: [{ turns }] } = await opened(
-      `${REQUEST}prompt_suggestion`, 'Hook SubagentStop (a.sh) provided additionalContext (2 chars)', finished(5),
-      `${REQUEST}prompt_suggestion`, `${REQUEST}prompt_suggestion`, finished(0),
+    const {
+      suggestions,
+      culprits,
+      conversations: [{ turns }],
+    } = await opened(
+      `${REQUEST}prompt_suggestion`,
+      'Hook SubagentStop (a.sh) provided additionalContext (2 chars)',
+      finished(5),
+      `${REQUEST}prompt_suggestion`,
+      `${REQUEST}prompt_suggestion`,
+      finished(0),
     );
-    assert.deepEqual(suggestions.map(({ requests, repeats }) => [requests, repeats]), [[1, 0], [2, 0]]);
+    assert.deepEqual(
+      suggestions.map(({ requests, repeats }) => [requests, repeats]),
+      [
+        [1, 0],
+        [2, 0],
+      ],
+    );
     assert.deepEqual(culprits, []);
-    assert.deepEqual(turns.map(({ label }) => label), ['Requested', 'No reply']);
+    assert.deepEqual(
+      turns.map(({ label }) => label),
+      ['Requested', 'No reply'],
+    );
   });
 
   it('keeps apart two suggestions that overlap, and one that never finished', async () => {
     const [request, end] = [`${REQUEST}prompt_suggestion`, '[engine] turn 1 end (turns=1)'];
-    const { suggestions } = await opened(end, request, '[STARTUP] Running setup()...', end, request, end, request, finished(1), finished(2));
-    assert.deepEqual(suggestions.map(({ requests, outputTokens }) => [requests, outputTokens]), [[1, undefined], [1, 1], [1, 2]]);
+    const { suggestions } = await opened(
+      end,
+      request,
+      '[STARTUP] Running setup()...',
+      end,
+      request,
+      end,
+      request,
+      finished(1),
+      finished(2),
+    );
+    assert.deepEqual(
+      suggestions.map(({ requests, outputTokens }) => [requests, outputTokens]),
+      [
+        [1, undefined],
+        [1, 1],
+        [1, 2],
+      ],
+    );
   });
 
   it('shares the repeats between subagents that run at once', async () => {
     const [request, block] = [`${REQUEST}agent:custom`, '"Hooks: SubagentStop [true\\nsh b.sh] finished with status 2 (5ms)"'];
     const done = (id) => `[Stall] agent_completion agentId=${id} agentType=critic exitPath=completed durationMs=1 turns=2`;
     const { subagents, culpritCommands } = await opened(request, request, block, request, block, request, done('a1'), done('a2'));
-    assert.deepEqual(subagents.map(({ requests, repeats, hooks }) => [requests, repeats, hooks]), [[2, 1, ['b.sh']], [2, 1, ['b.sh']]]);
+    assert.deepEqual(
+      subagents.map(({ requests, repeats, hooks }) => [requests, repeats, hooks]),
+      [
+        [2, 1, ['b.sh']],
+        [2, 1, ['b.sh']],
+      ],
+    );
     assert.deepEqual(culpritCommands, ['true\nsh b.sh']);
   });
 
@@ -104,18 +174,29 @@ describe('the activity command', () => {
     const chat = writeSampleActivity(makeSandbox(), { hook: 'KEY=s3cret sh check.sh --token s3cret' });
     chat.turn('clear \x1b[2J\x9b2J it', { suggestion: 'ring \x07 the bell' });
     const [text, json] = [await activity(chat.request(), false), await activity(chat.request(), true)];
-    assert.match(text, /^25 turns, 37 suggestion requests, 2\.59M tokens\n3 used of 18 shown\n43% of the requests were wasted by hooks\n/);
+    assert.match(
+      text,
+      /^25 turns, 37 suggestion requests, 2\.59M tokens\n3 used of 18 shown\n43% of the requests were wasted by hooks\n/,
+    );
     assert.match(text, /check\.sh added 16 requests to suggestions and 8 requests to subagents/);
     assert.match(text, /Gates +21 requested, 4 stopped/);
     for (const output of [text, json]) assert.doesNotMatch(output, /s3cret|[^\P{Cc}\n]/u);
-    assert.deepEqual(JSON.parse(json).suggestions.filter(({ requests }) => requests > 1).map(({ requests }) => requests), [9, 9]);
+    assert.deepEqual(
+      JSON.parse(json)
+        .suggestions.filter(({ requests }) => requests > 1)
+        .map(({ requests }) => requests),
+      [9, 9],
+    );
   });
 
   it('marks estimates, and says when there is nothing', async () => {
     const { chat } = begin();
     assert.match(await activity(chat.request(), false), /^Claude Code has had no conversation in /);
     chat.turn('a').turn('b');
-    assert.match(await activity(chat.request(), false), /~2 suggestion requests, ~40k tokens[^]*~1\/20 unused[^]*~ marks an estimate/);
+    assert.match(
+      await activity(chat.request(), false),
+      /~2 suggestion requests, ~40k tokens[^]*~1\/20 unused[^]*~ marks an estimate/,
+    );
     assert.ok(!fs.existsSync(chat.recording));
   });
 });

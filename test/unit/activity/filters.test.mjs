@@ -7,22 +7,42 @@ describe('the filters', () => {
   for (const version of ['2.1.291', '2.1.358', undefined]) {
     it(`agree with every measured reply on ${version ?? 'an unknown version'}`, () => {
       const shownOn = (row) => (version in row ? row[version] : row.shown);
-      const wrong = [...basicReplies, ...furtherReplies].filter((row) => JSON.parse(explain(row.text, true, version)).shown !== shownOn(row));
+      const wrong = [...basicReplies, ...furtherReplies].filter(
+        (row) => JSON.parse(explain(row.text, true, version)).shown !== shownOn(row),
+      );
       assert.deepEqual(wrong, []);
     });
   }
 
   it('name the first filter that drops a reply', () => {
     const texts = [
-      ' ', 'Done', 'no suggestion here', '(thanks: a lot)', 'API Error: 500', 'fix: thanks', 'thanks', 'a '.repeat(13), `a ${'b'.repeat(98)}`,
-      'Go on. Thanks', 'thanks *a* lot', 'let me say thanks', 'let me see',
+      ' ',
+      'Done',
+      'no suggestion here',
+      '(thanks: a lot)',
+      'API Error: 500',
+      'fix: thanks',
+      'thanks',
+      'a '.repeat(13),
+      `a ${'b'.repeat(98)}`,
+      'Go on. Thanks',
+      'thanks *a* lot',
+      'let me say thanks',
+      'let me see',
     ];
-    assert.deepEqual(texts.map((text) => applyFilters(text).filter), FILTERS.map(({ name }) => name));
+    assert.deepEqual(
+      texts.map((text) => applyFilters(text).filter),
+      FILTERS.map(({ name }) => name),
+    );
     assert.equal(FILTERS.length, 13);
   });
 
   it('change at the releases where Claude Code did', () => {
-    const changes = [['<a b>', '2.1.325', '2.1.326', null], ['(a b).', '2.1.328', '2.1.329', null], ['a\u200b b', '2.1.345', '2.1.346', 'a b']];
+    const changes = [
+      ['<a b>', '2.1.325', '2.1.326', null],
+      ['(a b).', '2.1.328', '2.1.329', null],
+      ['a\u200b b', '2.1.345', '2.1.346', 'a b'],
+    ];
     for (const [text, before, after, shown] of changes) {
       assert.deepEqual([applyFilters(text, before).shown, applyFilters(text, after).shown], [text, shown]);
     }
@@ -35,7 +55,10 @@ describe('the filters', () => {
   });
 
   it('are explained without terminal control codes', () => {
-    assert.equal(explain('merge', false), 'Dropped by the too_few_words filter: it is a lone word, and not a command or a common answer.');
+    assert.equal(
+      explain('merge', false),
+      'Dropped by the too_few_words filter: it is a lone word, and not a command or a common answer.',
+    );
     assert.equal(explain('go \x1b[2Jon', false, '2.1.291'), 'Shown as: go  [2Jon');
     const json = explain('go \x9b2Jon', true, '2.1.291');
     assert.ok(!json.includes('\x9b'));

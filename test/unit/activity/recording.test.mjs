@@ -4,18 +4,33 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { deleteRecording, isRecordingCommand, prepareRecording, recordingFolder, recordingGroup } from '../../../src/activity/recording.ts';
+import {
+  deleteRecording,
+  isRecordingCommand,
+  prepareRecording,
+  recordingFolder,
+  recordingGroup,
+} from '../../../src/activity/recording.ts';
 import { stampOf } from '../../../src/claude/disk.ts';
 import { MAX_REPLIES } from '../../../src/claude/traces/replies.ts';
 import { MadeUpConversation } from '../../support/activity-traces.mjs';
 import { makeSandbox } from '../../support/sandbox.mjs';
 import { begin } from './support.mjs';
 
-const filesIn = (folder) => fs.readdirSync(folder).filter((name) => name.endsWith('.json')).map((name) => path.join(folder, name));
-const textsIn = (folder) => filesIn(folder).map((file) => JSON.parse(fs.readFileSync(file, 'utf8')).last_assistant_message).sort();
+const filesIn = (folder) =>
+  fs
+    .readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => path.join(folder, name));
+const textsIn = (folder) =>
+  filesIn(folder)
+    .map((file) => JSON.parse(fs.readFileSync(file, 'utf8')).last_assistant_message)
+    .sort();
 
 async function runHook(shell, configDir, input) {
-  const child = spawn(shell, ['-c', recordingGroup(configDir).hooks[0].command], { env: { PATH: '/usr/bin:/bin', HOME: configDir } });
+  const child = spawn(shell, ['-c', recordingGroup(configDir).hooks[0].command], {
+    env: { PATH: '/usr/bin:/bin', HOME: configDir },
+  });
   child.stdin.end(input);
   const [[status], stdout, stderr] = await Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
   return { status, stdout, stderr };
@@ -23,18 +38,26 @@ async function runHook(shell, configDir, input) {
 
 describe('the recording hook', () => {
   const QUIET = { status: 0, stdout: '', stderr: '' };
-  const ODD = 'it\'s "a" $HOME `b` $\'c\' \\ *\né';
+  const ODD = "it's \"a\" $HOME `b` $'c' \\ *\né";
 
   for (const shell of process.platform === 'win32' ? [] : ['sh', 'bash']) {
     it(`keeps large replies whole and private when many arrive at once, in ${shell}`, async () => {
       const configDir = makeSandbox().at(ODD);
       prepareRecording(configDir);
       const replies = [...'abcdefghijkl'].map((letter) => letter.repeat(150_000));
-      const runs = await Promise.all(replies.map((reply) => runHook(shell, configDir, `${JSON.stringify({ last_assistant_message: reply })}\n`)));
+      const runs = await Promise.all(
+        replies.map((reply) => runHook(shell, configDir, `${JSON.stringify({ last_assistant_message: reply })}\n`)),
+      );
       const folder = recordingFolder(configDir);
-      assert.deepEqual(runs, replies.map(() => QUIET));
+      assert.deepEqual(
+        runs,
+        replies.map(() => QUIET),
+      );
       assert.deepEqual(textsIn(folder), replies);
-      assert.deepEqual([folder, filesIn(folder)[0]].map((each) => fs.statSync(each).mode & 0o777), [0o700, 0o600]);
+      assert.deepEqual(
+        [folder, filesIn(folder)[0]].map((each) => fs.statSync(each).mode & 0o777),
+        [0o700, 0o600],
+      );
     });
 
     it(`takes its input and says nothing once the data is deleted, in ${shell}`, async () => {
@@ -49,12 +72,13 @@ describe('the recording hook', () => {
   it('is told from every other command', () => {
     const { command } = recordingGroup(`/${ODD}`).hooks[0];
     assert.ok(isRecordingCommand(command));
-    const smuggled = recordingGroup('/a').hooks[0].command.replace('/a', '/a\'; exit 2; echo \'');
+    const smuggled = recordingGroup('/a').hooks[0].command.replace('/a', "/a'; exit 2; echo '");
     for (const other of [`${command}; exit 2`, smuggled, 'cat >> log']) assert.ok(!isRecordingCommand(other), other);
   });
 
   it('matches a suggestion and no other agent', () => {
-    const heard = (agent) => ['', 'a.b', 'axb', 'Plan'].filter((type) => new RegExp(recordingGroup('/a', agent).matcher).test(type));
+    const heard = (agent) =>
+      ['', 'a.b', 'axb', 'Plan'].filter((type) => new RegExp(recordingGroup('/a', agent).matcher).test(type));
     assert.deepEqual([heard(undefined), heard('a.b')], [[''], ['', 'a.b']]);
   });
 });
@@ -64,21 +88,40 @@ describe('activity from a recording', () => {
     const { chat, turns, glance, read } = begin({ recorded: true });
     chat.turn('a', { suggestion: 'Suggestion: go on' }).turn('go on', { suggestion: 'thanks a lot' }).turn('b');
     chat.turn('c', { suggestion: 'test it', requests: 9 }).turn('d', { suggestion: 'push it' });
-    assert.deepEqual((await turns()).map(({ label, text, filter, requests }) => [label, text, filter, requests.value]), [
-      ['Used', 'go on', undefined, 1],
-      ['Dropped', 'thanks a lot', 'evaluative', 1],
-      ['No suggestion', undefined, undefined, 0],
-      ['Not used', 'test it', undefined, 9],
-      ['Shown', 'push it', undefined, 1],
-    ]);
+    assert.deepEqual(
+      (await turns()).map(({ label, text, filter, requests }) => [label, text, filter, requests.value]),
+      [
+        ['Used', 'go on', undefined, 1],
+        ['Dropped', 'thanks a lot', 'evaluative', 1],
+        ['No suggestion', undefined, undefined, 0],
+        ['Not used', 'test it', undefined, 9],
+        ['Shown', 'push it', undefined, 1],
+      ],
+    );
     assert.deepEqual((await glance()).streak, { count: 1, counted: true });
     const { path: steps, totals } = await read();
-    assert.deepEqual(steps.map(({ passed, ended }) => [passed.value, ended.value]), [[5, 0], [4, 1], [4, 0], [4, 0], [3, 1], [1, 2]]);
-    assert.deepEqual([totals.requests, totals.tokens.counted, totals.wasted.percent.value], [{ value: 12, counted: true }, false, 67]);
+    assert.deepEqual(
+      steps.map(({ passed, ended }) => [passed.value, ended.value]),
+      [
+        [5, 0],
+        [4, 1],
+        [4, 0],
+        [4, 0],
+        [3, 1],
+        [1, 2],
+      ],
+    );
+    assert.deepEqual(
+      [totals.requests, totals.tokens.counted, totals.wasted.percent.value],
+      [{ value: 12, counted: true }, false, 67],
+    );
   });
 
   it('applies the filters of the release that ran', async () => {
-    for (const [version, label] of [['2.1.291', 'Shown'], ['2.1.358', 'Dropped']]) {
+    for (const [version, label] of [
+      ['2.1.291', 'Shown'],
+      ['2.1.358', 'Dropped'],
+    ]) {
       const { chat, labels } = begin({ recorded: true, version });
       chat.turn('a', { suggestion: '(no idea).' });
       assert.deepEqual(await labels(), [label]);
@@ -116,7 +159,13 @@ describe('activity from a recording', () => {
     chat.record('for the first');
     chat.finish();
     chat.suggest('for the second');
-    assert.deepEqual((await turns()).map(({ label, text }) => [label, text]), [['Overtaken', 'for the first'], ['Shown', 'for the second']]);
+    assert.deepEqual(
+      (await turns()).map(({ label, text }) => [label, text]),
+      [
+        ['Overtaken', 'for the first'],
+        ['Shown', 'for the second'],
+      ],
+    );
   });
 
   it('purges with no conversation running here, and asks to come back for a reply that is too fresh to judge', async () => {
@@ -125,11 +174,14 @@ describe('activity from a recording', () => {
     chat.record('an answer to a side question');
     assert.equal((await glance({ running: [] })).againIn, undefined);
     assert.deepEqual(textsIn(chat.recording), ['keep this']);
-    fs.writeFileSync(`${chat.recording}/${Math.floor(Date.now() / 1000)}-1.json`, fs.readFileSync(`${chat.recording}/${fs.readdirSync(chat.recording).find((name) => name.endsWith('.json'))}`));
+    fs.writeFileSync(
+      `${chat.recording}/${Math.floor(Date.now() / 1000)}-1.json`,
+      fs.readFileSync(`${chat.recording}/${fs.readdirSync(chat.recording).find((name) => name.endsWith('.json'))}`),
+    );
     assert.ok((await glance({ running: [] })).againIn > 0);
   });
 
-  it('purges side questions, summaries and subagents\' reports, in other folders too', async () => {
+  it("purges side questions, summaries and subagents' reports, in other folders too", async () => {
     const { sandbox, chat, glance } = begin({ recorded: true });
     const elsewhere = new MadeUpConversation(sandbox, { cwd: sandbox.home, recorded: true });
     for (const each of [chat, elsewhere]) {
@@ -170,7 +222,9 @@ describe('activity from a recording', () => {
   it('deletes the oldest beyond the bound, and what is old, large or broken', async () => {
     const { sandbox, chat, read } = begin({ recorded: true });
     new MadeUpConversation(sandbox, { recorded: true, minutesAgo: 31 * 24 * 60 }).turn('a', { suggestion: 'too old' });
-    chat.turn('a', { suggestion: 'x'.repeat(70_000) }).writeDated(path.join(chat.recording, `${Math.floor(chat.now / 1000)}-1.json`), '{"a');
+    chat
+      .turn('a', { suggestion: 'x'.repeat(70_000) })
+      .writeDated(path.join(chat.recording, `${Math.floor(chat.now / 1000)}-1.json`), '{"a');
     await read();
     assert.deepEqual(filesIn(chat.recording), []);
     chat.turn('b', { suggestion: 'the oldest' }).turn('c', { suggestion: 'go on', requests: MAX_REPLIES });

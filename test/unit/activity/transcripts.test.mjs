@@ -13,24 +13,43 @@ describe('activity from a transcript alone', () => {
     chat.prompt('hello');
     chat.finish();
     chat.turn('a', { usage: { input_tokens: 9992 } }).turn('b', { usage: { input_tokens: 14_192 } });
-    chat.turn('c', { usage: { cache_creation_input_tokens: 9981 } }).turn('d', { mode: 'plan' }).prompt('e');
+    chat
+      .turn('c', { usage: { cache_creation_input_tokens: 9981 } })
+      .turn('d', { mode: 'plan' })
+      .prompt('e');
     chat.finish({}, { isApiErrorMessage: true });
     const all = await turns();
-    assert.deepEqual(all.map(({ label }) => label), ['Too early', 'Eligible', 'Cold cache', 'Cache write', 'Plan mode', 'API error']);
+    assert.deepEqual(
+      all.map(({ label }) => label),
+      ['Too early', 'Eligible', 'Cold cache', 'Cache write', 'Plan mode', 'API error'],
+    );
     assert.equal(all[2].reason, 'No request: 14,200 uncached tokens; the limit is 10,000.');
     assert.match(all[3].reason, /10,001 tokens/);
     assert.match(all[1].reason, /about 30,000 tokens, but none is sent if the terminal had no focus/);
-    assert.deepEqual([all[1].requests, all[1].tokens], [{ value: 1, counted: false }, { value: 30_000, counted: false }]);
+    assert.deepEqual(
+      [all[1].requests, all[1].tokens],
+      [
+        { value: 1, counted: false },
+        { value: 30_000, counted: false },
+      ],
+    );
   });
 
   it('estimates the streak, and an accepted suggestion ends it', async () => {
     const { chat, glance, read } = begin();
     chat.turn('a').turn('b').turn('c');
     assert.deepEqual((await glance()).streak, { count: 2, counted: false });
-    chat.turn('run it', { source: 'suggestion_accepted' }).turn('d').turn('a task ended', { source: 'system' }).turn('e', { source: 'queued' });
+    chat
+      .turn('run it', { source: 'suggestion_accepted' })
+      .turn('d')
+      .turn('a task ended', { source: 'system' })
+      .turn('e', { source: 'queued' });
     assert.deepEqual((await glance()).streak, { count: 1, counted: false });
     const { totals } = await read();
-    assert.deepEqual([totals.used, totals.shown, totals.wasted], [{ value: 1, counted: true }, { value: 7, counted: false }, undefined]);
+    assert.deepEqual(
+      [totals.used, totals.shown, totals.wasted],
+      [{ value: 1, counted: true }, { value: 7, counted: false }, undefined],
+    );
   });
 
   it('begins the streak anew when a conversation is resumed, and carries it through /clear', async () => {
@@ -55,7 +74,10 @@ describe('activity from a transcript alone', () => {
     chat.prompt('This session is being continued', { isCompactSummary: true });
     chat.user('<command-name>/compact</command-name>');
     chat.user('<local-command-stdout>Compacted</local-command-stdout>');
-    chat.prompt('<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>now</command-args>', {});
+    chat.prompt(
+      '<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>now</command-args>',
+      {},
+    );
     chat.user('Ship now', { isMeta: true });
     chat.finish();
     chat.prompt('stopped');
@@ -63,9 +85,15 @@ describe('activity from a transcript alone', () => {
     chat.user([{ type: 'text', text: '[Request interrupted by user]' }]);
     chat.prompt('working');
     chat.useTool();
-    assert.deepEqual((await turns()).map(({ prompt, label }) => [prompt, label]), [
-      ['[image] what is this', 'Eligible'], ['/ship now', 'Eligible'], ['stopped', 'Interrupted'], ['working', 'Unfinished'],
-    ]);
+    assert.deepEqual(
+      (await turns()).map(({ prompt, label }) => [prompt, label]),
+      [
+        ['[image] what is this', 'Eligible'],
+        ['/ship now', 'Eligible'],
+        ['stopped', 'Interrupted'],
+        ['working', 'Unfinished'],
+      ],
+    );
   });
 
   it('does not claim to know the past from the present state', async () => {
@@ -95,7 +123,13 @@ describe('activity from a transcript alone', () => {
     new MadeUpConversation(sandbox, { cwd: sandbox.at('project-api') }).turn('beside');
     fs.symlinkSync(sandbox.project, sandbox.at('link'));
     const { conversations } = await read({ folder: sandbox.at('link') });
-    assert.deepEqual(conversations.map(({ title, running }) => [title, running]), [['here', true], ['below', false]]);
+    assert.deepEqual(
+      conversations.map(({ title, running }) => [title, running]),
+      [
+        ['here', true],
+        ['below', false],
+      ],
+    );
   });
 
   it('glances at the most recently active conversation, and at nothing when none is running here', async () => {
@@ -124,10 +158,16 @@ describe('following a transcript', () => {
     await turns();
     fs.writeFileSync(chat.transcript, fs.readFileSync(chat.transcript, 'utf8').replace('first', 'FIRST'));
     chat.turn('third');
-    assert.deepEqual((await turns()).map(({ prompt }) => prompt), ['first', 'second', 'third']);
+    assert.deepEqual(
+      (await turns()).map(({ prompt }) => prompt),
+      ['first', 'second', 'third'],
+    );
     fs.rmSync(chat.transcript);
     chat.turn('w').turn('x').turn('y').turn('z');
-    assert.deepEqual((await turns()).map(({ prompt }) => prompt), ['w', 'x', 'y', 'z']);
+    assert.deepEqual(
+      (await turns()).map(({ prompt }) => prompt),
+      ['w', 'x', 'y', 'z'],
+    );
   });
 
   it('gives the same turns however the writes are cut, and for calls made at once', async () => {
@@ -149,25 +189,45 @@ describe('following a transcript', () => {
     chat.finish();
     const lines = fs.readFileSync(chat.transcript, 'utf8').split(/(?<=\n)/);
     fs.writeFileSync(chat.transcript, [1, 0, 2, 3, 4, 6, 5, 7].map((index) => lines[index]).join(''));
-    assert.deepEqual((await turns()).map(({ prompt, label }) => [prompt, label]), [['a', 'Eligible'], ['b', 'Eligible']]);
+    assert.deepEqual(
+      (await turns()).map(({ prompt, label }) => [prompt, label]),
+      [
+        ['a', 'Eligible'],
+        ['b', 'Eligible'],
+      ],
+    );
   });
 
   it('skips and counts lines that are cut off, too long or unknown', async () => {
     const { chat, read } = begin();
     chat.turn('a');
-    fs.appendFileSync(chat.transcript, '{"type":"user","mess\n\n[1]\n{"type":"hologram"}\n{"type":"user","message":7,"isMeta":true}\n');
+    fs.appendFileSync(
+      chat.transcript,
+      '{"type":"user","mess\n\n[1]\n{"type":"hologram"}\n{"type":"user","message":7,"isMeta":true}\n',
+    );
     chat.turn('x'.repeat(MAX_LINE_BYTES));
     fs.appendFileSync(chat.transcript, '{"type":"assis');
-    const { conversations: [{ turns }], skipped } = await read();
+    const {
+      conversations: [{ turns }],
+      skipped,
+    } = await read();
     assert.deepEqual(skipped, { damagedLines: 4, unknownLines: 1, unreadableFiles: [] });
-    assert.deepEqual(turns.map(({ prompt, label }) => [prompt, label]), [['a', 'Eligible'], ['', 'Eligible']]);
+    assert.deepEqual(
+      turns.map(({ prompt, label }) => [prompt, label]),
+      [
+        ['a', 'Eligible'],
+        ['', 'Eligible'],
+      ],
+    );
   });
 
   it('names a transcript that is in another format altogether', async () => {
     const { chat, read } = begin();
     chat.turn('a');
     fs.writeFileSync(chat.transcript, '[\n  { "type": "user" },\n]\n');
-    assert.deepEqual((await read({ running: [] })).skipped.unreadableFiles, [`${chat.transcript} has no line that reads as a turn`]);
+    assert.deepEqual((await read({ running: [] })).skipped.unreadableFiles, [
+      `${chat.transcript} has no line that reads as a turn`,
+    ]);
   });
 
   it('takes a BOM, CRLF and a missing last line break', async () => {
@@ -182,8 +242,14 @@ describe('following a transcript', () => {
     const { chat, read } = begin({ minutesAgo: 1000 });
     for (let turn = 0; turn < MAX_TURNS + 3; turn++) chat.turn(`turn ${turn}`);
     const fractions = [];
-    const { conversations: [{ turns, earlierTurns }], streak } = await read({}, (fraction) => fractions.push(fraction));
-    assert.deepEqual([turns.length, earlierTurns, turns[0].prompt, streak], [MAX_TURNS, 3, 'turn 3', { count: 20, counted: false }]);
+    const {
+      conversations: [{ turns, earlierTurns }],
+      streak,
+    } = await read({}, (fraction) => fractions.push(fraction));
+    assert.deepEqual(
+      [turns.length, earlierTurns, turns[0].prompt, streak],
+      [MAX_TURNS, 3, 'turn 3', { count: 20, counted: false }],
+    );
     assert.ok(fractions.length > 1 && fractions.at(-1) === 1);
     assert.deepEqual(fractions, fractions.toSorted());
   });

@@ -17,7 +17,9 @@ describe('measured behaviour', () => {
   for (const each of load('../../cases/hooks.json').filter(({ name }) => !decidedElsewhere.test(name))) {
     it(each.name, async () => {
       const sandbox = makeSandbox(each);
-      const config = each.files[settingsFile] ? settingsFile : Object.keys(each.files).find((name) => name.endsWith('hooks/hooks.json'));
+      const config = each.files[settingsFile]
+        ? settingsFile
+        : Object.keys(each.files).find((name) => name.endsWith('hooks/hooks.json'));
       const invocation = invocationIn(sandbox, each.files[config].hooks.SubagentStop[0].hooks[0]);
       invocation.env.CLAUDE_PLUGIN_ROOT = path.join(sandbox.at(config), '../..');
       const { subagent, suggestion } = await analyse(invocation);
@@ -56,8 +58,11 @@ describe('what an analysis reports', () => {
     const context = `echo '{"hookSpecificOutput":{"hookEventName":"SubagentStop","additionalContext":"x"}}'`;
     const onlyReports = async (command) => Boolean((await behaviourOf(command)).onlyReports);
     for (const command of [context, `[ -f a ] || ${context}`]) assert.equal(await onlyReports(command), true, command);
-    const others = [`echo '${BLOCK}'`, 'exit 2', 'some-binary', `{ ${context}; exit 2; }`].map((other) => `if [ -f a ]; then ${context}; else ${other}; fi`);
-    for (const command of ['true', `if jq -e .stop_hook_active >/dev/null; then exit 2; else ${context}; fi`, ...others]) assert.equal(await onlyReports(command), false, command);
+    const others = [`echo '${BLOCK}'`, 'exit 2', 'some-binary', `{ ${context}; exit 2; }`].map(
+      (other) => `if [ -f a ]; then ${context}; else ${other}; fi`,
+    );
+    for (const command of ['true', `if jq -e .stop_hook_active >/dev/null; then exit 2; else ${context}; fi`, ...others])
+      assert.equal(await onlyReports(command), false, command);
   });
 
   it('points into code in a heredoc', async () => {
@@ -93,14 +98,19 @@ describe('what an analysis reports', () => {
     const sandbox = makeSandbox({ files: { 'project/a b/stop.sh': 'exit 2\n' } });
     const env = { CLAUDE_PLUGIN_ROOT: sandbox.at('project/a b') };
     const missing = async (command) => (await analyse(invocationIn(sandbox, { command }, { env }))).missing;
-    assert.deepEqual(await missing('sh ${CLAUDE_PLUGIN_ROOT}/stop.sh'), { file: sandbox.at('project/a b/stop.sh'), splits: true });
+    assert.deepEqual(await missing('sh ${CLAUDE_PLUGIN_ROOT}/stop.sh'), {
+      file: sandbox.at('project/a b/stop.sh'),
+      splits: true,
+    });
     assert.deepEqual(await missing('$CLAUDE_PLUGIN_ROOT/stop.sh'), { file: sandbox.at('project/a b/stop.sh'), splits: true });
     assert.deepEqual(await missing('node gone.js'), { file: sandbox.at('project/gone.js'), splits: false });
     assert.equal(await missing('sh "${CLAUDE_PLUGIN_ROOT}/stop.sh"'), undefined);
   });
 
   it('follows a symlink, the git root and an open editor', async () => {
-    const { sandbox, invocation } = setUp(hookCase('cd /; node "$(git rev-parse --show-toplevel)/link.cjs"', { 'lib/a.cjs': "require('./b.cjs')", 'lib/b.cjs': '' }));
+    const { sandbox, invocation } = setUp(
+      hookCase('cd /; node "$(git rev-parse --show-toplevel)/link.cjs"', { 'lib/a.cjs': "require('./b.cjs')", 'lib/b.cjs': '' }),
+    );
     fs.symlinkSync('lib/a.cjs', sandbox.at('project/link.cjs'));
     assert.equal(verdictOf(await analyse(invocation)), 'never');
     assert.equal(verdictOf(await analyse(invocation, new Map([[sandbox.at('project/lib/b.cjs'), 'process.exit(2)']]))), 'always');
@@ -123,7 +133,11 @@ describe('what an analysis reports', () => {
   it('reads variables from the settings, and never quotes them', async () => {
     const env = { STRICT: '0', TOOL: 'sk-planted-secret', AT: '/x/sk-planted-secret.sh' };
     assert.equal(verdictOf(await behaviourOf('[ "$STRICT" = 1 ] && exit 2; true', {}, { env })), 'never');
-    for (const command of ['$TOOL', 'node -e "require(process.env.TOOL)()"', 'python3 -c "import os; __import__(os.environ[\'TOOL\']).run()"']) {
+    for (const command of [
+      '$TOOL',
+      'node -e "require(process.env.TOOL)()"',
+      'python3 -c "import os; __import__(os.environ[\'TOOL\']).run()"',
+    ]) {
       const behaviour = await behaviourOf(command, {}, { env });
       assert.equal(verdictOf(behaviour), 'unknown');
       assert.doesNotMatch(JSON.stringify(behaviour.unread), /planted/);
@@ -144,7 +158,13 @@ describe('what an analysis reports', () => {
       { command: 'python.exe', args: ['${CLAUDE_PLUGIN_ROOT}\\lib\\a.py'] },
     ];
     for (const handler of handlers) {
-      const invocation = { ...handler, cwd: 'C:\\work', env: { CLAUDE_PLUGIN_ROOT: root }, platform: 'win32', suggestionAgentType: '' };
+      const invocation = {
+        ...handler,
+        cwd: 'C:\\work',
+        env: { CLAUDE_PLUGIN_ROOT: root },
+        platform: 'win32',
+        suggestionAgentType: '',
+      };
       assert.equal(verdictOf(await analyse(invocation, unsaved)), 'always', handler.command);
     }
   });

@@ -16,8 +16,10 @@ async function guard(fixture, kind, overrides) {
   const apply = () => {
     if (!found.file) return { ...invocation, ...found };
     const name = path.relative(sandbox.root, found.file);
-    const text = found.edits.reduce((old, { offset, length, content }) => old.slice(0, offset) + content + old.slice(offset + length),
-      sandbox.read(name).replace(/^\uFEFF/, ''));
+    const text = found.edits.reduce(
+      (old, { offset, length, content }) => old.slice(0, offset) + content + old.slice(offset + length),
+      sandbox.read(name).replace(/^\uFEFF/, ''),
+    );
     sandbox.write(name, text);
     return invocation;
   };
@@ -34,13 +36,23 @@ describe('guards', function () {
         const { sandbox, invocation, found, apply } = await guard(fixture, kind);
         assert.equal(found?.file ? path.basename(found.file) : found && 'command', fixture.fixIn);
         const untouched = [
-          { ...base, stop_hook_active: undefined, last_assistant_message: '"stop_hook_active":true "agent_type":"" $(echo x) \\n' },
+          {
+            ...base,
+            stop_hook_active: undefined,
+            last_assistant_message: '"stop_hook_active":true "agent_type":"" $(echo x) \\n',
+          },
           ...(found.file ? [{ ...base, ...stopped[kind], hook_event_name: 'Stop' }] : []),
         ];
         const before = untouched.map((input) => runHook(sandbox, invocation, input));
-        assert.ok(before.every((result) => readAnswer(result).via), JSON.stringify(before));
+        assert.ok(
+          before.every((result) => readAnswer(result).via),
+          JSON.stringify(before),
+        );
         const guarded = apply();
-        assert.deepEqual(untouched.map((input) => runHook(sandbox, guarded, input)), before);
+        assert.deepEqual(
+          untouched.map((input) => runHook(sandbox, guarded, input)),
+          before,
+        );
         assert.deepEqual(runHook(sandbox, guarded, { ...base, ...stopped[kind] }), { stdout: '', stderr: '', exitCode: 0 });
       });
     }
@@ -63,14 +75,20 @@ describe('guards', function () {
   it('tests for the agent setting where suggestions carry it', async () => {
     const { sandbox, apply } = await guard(named('shell, read builtin'), 'suggestion', { suggestionAgentType: "o'lead" });
     const guarded = apply();
-    assert.deepEqual(["o'lead", 'reviewer'].map((type) => runHook(sandbox, guarded, { ...base, agent_type: type }).exitCode), [0, 2]);
+    assert.deepEqual(
+      ["o'lead", 'reviewer'].map((type) => runHook(sandbox, guarded, { ...base, agent_type: type }).exitCode),
+      [0, 2],
+    );
   });
 
   it('keeps a harmless hook off suggestions', async () => {
     const text = 'import json, sys\nsettings = json.loads("{}")\nevent = json.load(sys.stdin)\nprint("rang")\n';
     const { sandbox, apply } = await guard(hookCase('python3 ring.py', { 'ring.py': text }), 'suggestion');
     const guarded = apply();
-    assert.deepEqual(['', 'reviewer'].map((type) => runHook(sandbox, guarded, { ...base, agent_type: type }).stdout), ['', 'rang\n']);
+    assert.deepEqual(
+      ['', 'reviewer'].map((type) => runHook(sandbox, guarded, { ...base, agent_type: type }).stdout),
+      ['', 'rang\n'],
+    );
   });
 
   it('edits the text of an open editor', async () => {
@@ -80,7 +98,12 @@ describe('guards', function () {
     assert.equal(found.edits[0].offset, '# typed just now\ninput=$(cat)'.length);
   });
 
-  for (const [name, command] of [['a syntax error', 'if true; then'], ['a missing script', 'sh gone.sh'], ['a harmless hook', 'true']]) {
-    it(`offers no repeat guard for ${name}`, async () => assert.equal((await guard(hookCase(command), 'repeat')).found, undefined));
+  for (const [name, command] of [
+    ['a syntax error', 'if true; then'],
+    ['a missing script', 'sh gone.sh'],
+    ['a harmless hook', 'true'],
+  ]) {
+    it(`offers no repeat guard for ${name}`, async () =>
+      assert.equal((await guard(hookCase(command), 'repeat')).found, undefined));
   }
 });

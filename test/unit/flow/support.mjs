@@ -16,7 +16,16 @@ export function hookCase(handler, scripts = {}) {
 
 export function invocationIn(sandbox, { command, args }, overrides = {}) {
   const env = { CLAUDE_PROJECT_DIR: sandbox.project, HOME: sandbox.home };
-  return { command, args, cwd: sandbox.project, gitRoot: sandbox.project, env, platform: 'linux', suggestionAgentType: '', ...overrides };
+  return {
+    command,
+    args,
+    cwd: sandbox.project,
+    gitRoot: sandbox.project,
+    env,
+    platform: 'linux',
+    suggestionAgentType: '',
+    ...overrides,
+  };
 }
 
 export function setUp({ files }, overrides) {
@@ -51,7 +60,12 @@ export function verdictOf({ subagent, suggestion }) {
 /** Really runs one of the tests' own hooks. */
 export function runHook(sandbox, { command, args, cwd, env }, input) {
   const [program, ...rest] = args ? [command, ...args] : ['sh', '-c', command];
-  const run = spawnSync(program, rest, { cwd, env: { ...sandbox.env, ...env }, input: `${JSON.stringify(input)}\n`, encoding: 'utf8' });
+  const run = spawnSync(program, rest, {
+    cwd,
+    env: { ...sandbox.env, ...env },
+    input: `${JSON.stringify(input)}\n`,
+    encoding: 'utf8',
+  });
   return { stdout: run.stdout, stderr: run.stderr, exitCode: run.status };
 }
 
@@ -66,7 +80,8 @@ export function checkKinds(write, rows) {
       const { sandbox, invocation } = setUp(hookCase(handler, { ...scripts, ...others }));
       const behaviour = await analyse(invocation);
       assert.equal(verdictOf(behaviour), expected, behaviour.unread?.reason);
-      if (process.env.RUN_FIXTURES && !/some|unknown/.test(expected)) assert.equal(verdictOf(observe(sandbox, invocation)), expected);
+      if (process.env.RUN_FIXTURES && !/some|unknown/.test(expected))
+        assert.equal(verdictOf(observe(sandbox, invocation)), expected);
       sandbox.remove();
     });
   }
@@ -74,7 +89,15 @@ export function checkKinds(write, rows) {
 
 function observe(sandbox, invocation) {
   const call = (agent_type, stop_hook_active) => {
-    const input = { session_id: 's', cwd: sandbox.project, agent_id: 'a1', agent_type, hook_event_name: 'SubagentStop', stop_hook_active, last_assistant_message: 'Done.' };
+    const input = {
+      session_id: 's',
+      cwd: sandbox.project,
+      agent_id: 'a1',
+      agent_type,
+      hook_event_name: 'SubagentStop',
+      stop_hook_active,
+      last_assistant_message: 'Done.',
+    };
     return readAnswer(runHook(sandbox, invocation, input)).via ? 'always' : 'never';
   };
   const calls = (type) => ({ first: call(type, false), repeat: call(type, true) });

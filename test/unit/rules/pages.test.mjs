@@ -15,7 +15,9 @@ describe('each rule', () => {
       assert.ok(read(`test/unit/rules/${rule}.test.mjs`).includes(`describeRule('${rule}'`));
       assert.ok(JSON.parse(read('package.json')).contributes.configuration.properties['suggestionLens.rules'].properties[rule]);
       const rulesUnder = async (heading) => {
-        const [, example] = new RegExp(`## ${heading}\\r?\\n[^]*?\`\`\`jsonc?\\r?\\n([^]*?)\`\`\``).exec(read(`docs/rules/${rule}.md`));
+        const [, example] = new RegExp(`## ${heading}\\r?\\n[^]*?\`\`\`jsonc?\\r?\\n([^]*?)\`\`\``).exec(
+          read(`docs/rules/${rule}.md`),
+        );
         return (await findingsIn(makeSandbox({ files: { [PROJECT]: example } }), '2.1.291')).map((finding) => finding.rule);
       };
       assert.deepEqual([await rulesUnder('Flagged'), await rulesUnder('Not flagged')], [[rule], []]);

@@ -27,7 +27,12 @@ function request(args: Value[], viaShell: boolean): Request {
   const hasList = !viaShell && optionsOf(rest[0]).some((atom) => isList(atom) || is(atom, 'unknown'));
   const options = rest.slice(hasList ? 1 : 0).find((each) => !is(each, 'closure'));
   const argv = [textOf(program), ...(hasList ? wordsOf(rest[0]) : [])];
-  return { argv, shell: viaShell || field(options, 'shell') === true, options, callback: rest.find((each) => is(each, 'closure')) };
+  return {
+    argv,
+    shell: viaShell || field(options, 'shell') === true,
+    options,
+    callback: rest.find((each) => is(each, 'closure')),
+  };
 }
 
 function run(machine: Machine, { argv, shell, options }: Request, input = field(options, 'input')): Result {

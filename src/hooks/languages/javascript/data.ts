@@ -3,7 +3,16 @@ import { invoke, readMember } from '../../flow/calls';
 import { forEach } from '../../flow/control';
 import { parseJson, stringify } from '../../flow/json';
 import {
-  findMatch, includesText, prefixed, replaceText, returnsFirst, returnsSelf, slice, splitText, textMethod, textTest,
+  findMatch,
+  includesText,
+  prefixed,
+  replaceText,
+  returnsFirst,
+  returnsSelf,
+  slice,
+  splitText,
+  textMethod,
+  textTest,
 } from '../../flow/library';
 import { anyElement, collect, entriesOf, filterList, firstElement, mapList, push, shuffled, takeElement } from '../../flow/lists';
 import type { Machine } from '../../flow/machine';
@@ -11,11 +20,39 @@ import { contains, equals, toNumber, truthOf } from '../../flow/operators';
 import { compile, escapeRegex, matches } from '../../flow/patterns';
 import { hasHole, NUMBER } from '../../flow/text';
 import {
-  append, assignFields, create, elementsOf, field, isList, isTagged, joinElements, newList, newRecord, reshape, sizeOf, writeKey,
+  append,
+  assignFields,
+  create,
+  elementsOf,
+  field,
+  isList,
+  isTagged,
+  joinElements,
+  newList,
+  newRecord,
+  reshape,
+  sizeOf,
+  writeKey,
 } from '../../flow/things';
 import {
-  derived, EITHER, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText, optionsOf, textOf,
-  type Thing, union, unknown, type Value,
+  derived,
+  EITHER,
+  fromTruth,
+  holeFrom,
+  is,
+  isKnown,
+  map,
+  mapText,
+  type Native,
+  not,
+  NOTHING,
+  oneText,
+  optionsOf,
+  textOf,
+  type Thing,
+  union,
+  unknown,
+  type Value,
 } from '../../flow/values';
 import { iterable } from './events';
 import { makeRegex } from './operators';
@@ -128,6 +165,10 @@ const copyOf = (machine: Machine, list: Value): Value => {
   const { items, rest } = elementsOf(iterable(machine, list));
   return newList(machine, items, rest);
 };
+function boundTo(method: Value, target: Value): Value {
+  if (is(method, 'closure')) return { ...method, self: method.code.self && target };
+  return is(method, 'builtin') && method.self !== undefined ? { ...method, self: target } : method;
+}
 const newError: Native = (machine, [message]) => newRecord(machine, { message, stack: derived() }, 'error');
 
 export const dataFunctions = (): Record<string, Native> => ({
@@ -183,9 +224,12 @@ export const dataFunctions = (): Record<string, Native> => ({
     // A global expression keeps its place between calls, which is not modelled.
     'regex.exec': (machine, [subject], { self }) =>
       withGroups(machine, findMatch(machine, regexOf(self)?.global ? undefined : regexOf(self), subject, 'list')),
-    'function.call': (machine, [target, ...args], { self }) =>
-      invoke(machine, is(self, 'closure') ? { ...self, self: self.code.self && target } : self, ...args),
-    'function.apply': (machine, [, args], { self }) => invoke(machine, self, ...elementsOf(args).items),
+    'function.call': (machine, [target, ...args], { self }) => invoke(machine, boundTo(self, target), ...args),
+    'function.apply': (machine, [target, list], { self }) => {
+      const { items, rest } = elementsOf(list);
+      const call = (...more: Value[]): Value => invoke(machine, boundTo(self, target), ...items, ...more);
+      return rest === NOTHING ? call() : machine.when(undefined, call, () => call(rest));
+    },
     'function.bind': (_, [target], { self }) => (is(self, 'closure') && self.code.self ? { ...self, self: target } : self),
     'unknown.toString unknown.trim': (_, __, { self }) => textOf(self),
     // A schema gives back the object that it checks.

@@ -8,7 +8,19 @@ import { Cell } from '../../flow/store';
 import { readStdin } from '../../flow/system';
 import { create, elementsOf, field, isTagged, newList, newRecord, wrapText, writeKey } from '../../flow/things';
 import {
-  builtin, derived, is, library, map, mapText, type Native, NOTHING, optionsOf, textOf, type Thing, union, type Value,
+  builtin,
+  derived,
+  is,
+  library,
+  map,
+  mapText,
+  type Native,
+  NOTHING,
+  optionsOf,
+  textOf,
+  type Thing,
+  union,
+  type Value,
 } from '../../flow/values';
 
 /** Input comes before its end, both before a child's end, and all of them before any timer. */

@@ -2,8 +2,26 @@
 import type * as t from '@babel/types';
 import { yieldValue } from '../../flow/calls';
 import {
-  type Argument, assign, block, call, choose, effect, type Entry, listOf, literal, local, located, logical, member, negate,
-  type Node, pure, skip, type Target, unreadable, variable,
+  type Argument,
+  assign,
+  block,
+  call,
+  choose,
+  effect,
+  type Entry,
+  listOf,
+  literal,
+  local,
+  located,
+  logical,
+  member,
+  negate,
+  type Node,
+  pure,
+  skip,
+  type Target,
+  unreadable,
+  variable,
 } from '../../flow/form';
 import { is, library } from '../../flow/values';
 import { settle } from './events';
@@ -193,7 +211,10 @@ export function lowerExpression(node: t.Node): Node {
     case 'UnaryExpression':
       return lowerUnary(node);
     case 'UpdateExpression':
-      return assign(lowerTarget(node.argument, false), pure(binary(node.operator[0]!), lowerExpression(node.argument), literal(1)));
+      return assign(
+        lowerTarget(node.argument, false),
+        pure(binary(node.operator[0]!), lowerExpression(node.argument), literal(1)),
+      );
     case 'BinaryExpression':
       return pure(binary(node.operator), lowerExpression(node.left), lowerExpression(node.right));
     case 'LogicalExpression':

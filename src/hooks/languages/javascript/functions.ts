@@ -1,7 +1,19 @@
 // Lowers JavaScript functions and classes.
 import type * as t from '@babel/types';
 import {
-  assign, block, effect, type Entry, type FunctionNode, jump, literal, local, located, type Node, once, type Parameter, skip,
+  assign,
+  block,
+  effect,
+  type Entry,
+  type FunctionNode,
+  jump,
+  literal,
+  local,
+  located,
+  type Node,
+  once,
+  type Parameter,
+  skip,
   variable,
 } from '../../flow/form';
 import { keyOf, lowerExpression, lowerTarget, nameOf, PARENT, spanOf } from './expressions';
@@ -27,7 +39,9 @@ export function lowerFunction(node: t.Function, name?: string, prologue: () => N
     body: once(() =>
       block([
         ...prologue(),
-        body.type === 'BlockStatement' ? lowerStatements(body.body) : located(jump('return', lowerExpression(body)), spanOf(body)),
+        body.type === 'BlockStatement'
+          ? lowerStatements(body.body)
+          : located(jump('return', lowerExpression(body)), spanOf(body)),
       ]),
     ),
   };

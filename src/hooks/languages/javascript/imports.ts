@@ -10,7 +10,18 @@ import { readFile } from '../../flow/system';
 import { hasHole } from '../../flow/text';
 import { field, isTagged, newRecord, writeKey } from '../../flow/things';
 import {
-  atomText, builtin, derived, is, library, map, oneText, optionsOf, textsOf, type Thing, union, type Value,
+  atomText,
+  builtin,
+  derived,
+  is,
+  library,
+  map,
+  oneText,
+  optionsOf,
+  textsOf,
+  type Thing,
+  union,
+  type Value,
 } from '../../flow/values';
 
 /** The variable that holds the module being run. */

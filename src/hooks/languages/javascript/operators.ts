@@ -5,7 +5,20 @@ import { arithmetic, compare, contains, equals, isNullish, isOrder, looselyEqual
 import { ANY, NUMBER, POSITIVE, SETTING } from '../../flow/text';
 import { create, elementsOf, newRecord, shapeOf } from '../../flow/things';
 import {
-  type Atom, concat, EITHER, fromTruth, is, isPrimitive, map, map2, not, optionsOf, TEXT, type Thing, unknown, type Value,
+  type Atom,
+  concat,
+  EITHER,
+  fromTruth,
+  is,
+  isPrimitive,
+  map,
+  map2,
+  not,
+  optionsOf,
+  TEXT,
+  type Thing,
+  unknown,
+  type Value,
 } from '../../flow/values';
 
 const isTextual = (atom: Atom): boolean => typeof atom === 'string' || (is(atom, 'thing') && shapeOf(atom).fields.has(TEXT));

@@ -1,7 +1,21 @@
 // Lowers JavaScript and TypeScript statements.
 import type * as t from '@babel/types';
 import {
-  assign, block, choose, effect, jump, literal, local, located, logical, member, type Node, pure, skip, type Target, variable,
+  assign,
+  block,
+  choose,
+  effect,
+  jump,
+  literal,
+  local,
+  located,
+  logical,
+  member,
+  type Node,
+  pure,
+  skip,
+  type Target,
+  variable,
 } from '../../flow/form';
 import { entriesOf } from '../../flow/lists';
 import { iterable } from './events';
@@ -94,7 +108,8 @@ function lowerLoop(node: t.Loop, label?: string): Node {
     }
     default: {
       const over = effect(
-        (machine, [value]) => (node.type === 'ForInStatement' ? entriesOf(machine, value, (key) => key) : iterable(machine, value)),
+        (machine, [value]) =>
+          node.type === 'ForInStatement' ? entriesOf(machine, value, (key) => key) : iterable(machine, value),
         [lowerExpression(node.right)],
       );
       return block([{ kind: 'each', target: loopTarget(node.left), over, body, label }], true);
@@ -184,7 +199,9 @@ function lowerKind(node: t.Statement): Node {
       if (value.type.startsWith('TS') && value.type.includes('Decla')) return skip;
       return exported(
         'default',
-        value.type === 'FunctionDeclaration' || value.type === 'ClassDeclaration' ? lowerStatement(value) : lowerExpression(value),
+        value.type === 'FunctionDeclaration' || value.type === 'ClassDeclaration'
+          ? lowerStatement(value)
+          : lowerExpression(value),
       );
     }
     case 'TSEnumDeclaration': {
@@ -212,7 +229,8 @@ export function lowerStatements(nodes: t.Statement[], scoped = false): Node {
     : nodes
         .flatMap((node) => (node.type === 'VariableDeclaration' && node.kind === 'var' ? node.declarations : []))
         .flatMap(({ id }) => (id.type === 'Identifier' ? [id.name] : []));
-  const declare = variables.length > 0 ? [effect((machine) => void variables.forEach((name) => machine.scope.declare(name)))] : [];
+  const declare =
+    variables.length > 0 ? [effect((machine) => void variables.forEach((name) => machine.scope.declare(name)))] : [];
   const marks = nodes.some(({ type }) => type.startsWith('Export')) ? [exported(COMMON_JS, skip)] : [];
   return block([...marks, ...declare, ...nodes.toSorted((a, b) => rank(a) - rank(b)).map(lowerStatement)], scoped);
 }

@@ -8,13 +8,37 @@ import type { Machine } from '../../flow/machine';
 import { exists, realPath, resolvePath } from '../../flow/paths';
 import { blameStatus, exit, forgetFiles, streamOf, toStatus, write } from '../../flow/process';
 import {
-  argumentList, baseName, environment, extensionOf, folderOf, homeFolder, joinPath, readFile, readStdin, resolveParts,
+  argumentList,
+  baseName,
+  environment,
+  extensionOf,
+  folderOf,
+  homeFolder,
+  joinPath,
+  readFile,
+  readStdin,
+  resolveParts,
 } from '../../flow/system';
 import { ANY, hasHole, NUMBER, SOME } from '../../flow/text';
 import { field, newList, newRecord, sizeOf, wrapText, writeKey } from '../../flow/things';
 import {
-  concat, derived, EITHER, fromTruth, is, library, map, mapText, type Native, oneText, separated, TEXT, textOf, type Thing,
-  unknown, type Value, valueCell,
+  concat,
+  derived,
+  EITHER,
+  fromTruth,
+  is,
+  library,
+  map,
+  mapText,
+  type Native,
+  oneText,
+  separated,
+  TEXT,
+  textOf,
+  type Thing,
+  unknown,
+  type Value,
+  valueCell,
 } from '../../flow/values';
 import { childStatus } from './children';
 import { schedule, streamText, turns } from './events';
@@ -174,6 +198,7 @@ const argv = (machine: Machine): Value => argumentList(machine, ['node']);
 const size = (_: Machine, self: Value): Value => sizeOf(self);
 
 export const constants: Language['constants'] = {
+  'Array.prototype': (machine) => newList(machine, []),
   __dirname: ownFolder,
   'import.meta.dirname': ownFolder,
   'import.meta.dir': ownFolder,

@@ -5,7 +5,21 @@ import { arithmetic, compare, equals, isOrder, plainTruth } from '../../flow/ope
 import { SETTING } from '../../flow/text';
 import { append, assignFields, create, elementsOf, isList, newList, readKey, shapeOf, writeKey } from '../../flow/things';
 import {
-  agreed, type Atom, concat, derived, filter, fromTruth, is, join, map, map2, not, NOTHING, optionsOf, type Truth, union,
+  agreed,
+  type Atom,
+  concat,
+  derived,
+  filter,
+  fromTruth,
+  is,
+  join,
+  map,
+  map2,
+  not,
+  NOTHING,
+  optionsOf,
+  type Truth,
+  union,
   type Value,
 } from '../../flow/values';
 import { callFunction } from './functions';
@@ -73,7 +87,11 @@ function binary(context: Context, { operator, left, right }: Extract<Filter, { k
       updated(context, left, input, (old) => {
         if (operator === '|=') return map(old, (atom) => single(context, right, atom));
         const value = single(context, right, input);
-        return operator === '=' ? value : operator === '+=' ? map2(old, value, (a, b) => add(machine, a, b)) : derived(old, value);
+        return operator === '='
+          ? value
+          : operator === '+='
+            ? map2(old, value, (a, b) => add(machine, a, b))
+            : derived(old, value);
       }),
     ];
   }
@@ -171,4 +189,5 @@ export function run(context: Context, node: Filter, input: Atom): Value[] {
   }
 }
 
-export const runAll = (context: Context, node: Filter, input: Value): Value[] => over([input], (atom) => run(context, node, atom));
+export const runAll = (context: Context, node: Filter, input: Value): Value[] =>
+  over([input], (atom) => run(context, node, atom));

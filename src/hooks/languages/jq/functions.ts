@@ -4,7 +4,20 @@ import { contains, equals, toNumber } from '../../flow/operators';
 import { compile, escapeRegex, matches } from '../../flow/patterns';
 import { elementsOf, isList, joinElements, newList, sizeOf } from '../../flow/things';
 import {
-  type Atom, atomText, concat, derived, fromTruth, holeFrom, is, isPrimitive, join, map, mapText, not, oneText, type Truth,
+  type Atom,
+  atomText,
+  concat,
+  derived,
+  fromTruth,
+  holeFrom,
+  is,
+  isPrimitive,
+  join,
+  map,
+  mapText,
+  not,
+  oneText,
+  type Truth,
   type Value,
 } from '../../flow/values';
 import { asText, atomTruth, type Context, jqTruth, run, single } from './filters';

@@ -33,7 +33,9 @@ function parse(machine: Machine, parser: Value, words: string[], result: Thing):
   for (const { name, setting } of options)
     set(
       name,
-      setting('default') ?? ({ store_true: false, store_false: true } as Record<string, Value>)[oneText(setting('action'))] ?? null,
+      setting('default') ??
+        ({ store_true: false, store_false: true } as Record<string, Value>)[oneText(setting('action'))] ??
+        null,
     );
   shapeOf(field(parser, 'defaults') as Thing).fields.forEach((value, name) => set(name, value));
 
@@ -75,7 +77,12 @@ const parseArguments =
     const given = argv ?? undefined;
     const { items, rest } = elementsOf(given ?? libraryMember(machine, library('sys'), 'argv'));
     const words = items.slice(given ? 0 : 1).map(oneText);
-    if (rest !== NOTHING || words.some(hasHole) || is(given, 'union') || shapeOf(field(self, 'options') as Thing).rest !== NOTHING)
+    if (
+      rest !== NOTHING ||
+      words.some(hasHole) ||
+      is(given, 'union') ||
+      shapeOf(field(self, 'options') as Thing).rest !== NOTHING
+    )
       return derived();
     const result = create(machine, 'instance');
     const leftover = parse(machine, self, words, result);

@@ -8,7 +8,19 @@ import { spawn, wordsOf } from '../../flow/system';
 import { ANY } from '../../flow/text';
 import { isList, newList, newRecord, shapeOf, writeKey } from '../../flow/things';
 import {
-  builtin, type Call, concat, derived, filter, is, map, type Native, oneText, textOf, type Thing, union, type Value,
+  builtin,
+  type Call,
+  concat,
+  derived,
+  filter,
+  is,
+  map,
+  type Native,
+  oneText,
+  textOf,
+  type Thing,
+  union,
+  type Value,
 } from '../../flow/values';
 import { descriptorOf } from './system';
 
@@ -16,7 +28,8 @@ function runChild(machine: Machine, [command]: Value[], named: Call['named'], ca
   const piped = captures || named.get('capture_output') === true;
   const route = (name: string, descriptor: number): ReturnType<typeof streamOf> => {
     const given = named.get(name);
-    if (given === undefined || given === null) return piped && descriptor > 0 ? newStream(machine) : streamOf(machine, descriptor);
+    if (given === undefined || given === null)
+      return piped && descriptor > 0 ? newStream(machine) : streamOf(machine, descriptor);
     const passed = descriptor === 0 && is(given, 'library') && given.name === 'sys.stdin' ? 0 : descriptorOf(given);
     return passed === undefined ? newStream(machine) : streamOf(machine, passed);
   };

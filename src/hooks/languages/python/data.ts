@@ -9,11 +9,41 @@ import { contains, isNullish, toNumber, truthOf } from '../../flow/operators';
 import { compile, escapeRegex } from '../../flow/patterns';
 import { hasHole, NUMBER } from '../../flow/text';
 import {
-  append, assignFields, create, elementsOf, field, isList, joinElements, newList, reshape, shapeOf, sizeOf, writeKey,
+  append,
+  assignFields,
+  create,
+  elementsOf,
+  field,
+  isList,
+  joinElements,
+  newList,
+  reshape,
+  shapeOf,
+  sizeOf,
+  writeKey,
 } from '../../flow/things';
 import {
-  builtin, type Call, concat, derived, filter, fromTruth, holeFrom, is, isKnown, map, mapText, type Native, not, NOTHING, oneText,
-  optionsOf, textOf, type Thing, union, unknown, type Value,
+  builtin,
+  type Call,
+  concat,
+  derived,
+  filter,
+  fromTruth,
+  holeFrom,
+  is,
+  isKnown,
+  map,
+  mapText,
+  type Native,
+  not,
+  NOTHING,
+  oneText,
+  optionsOf,
+  textOf,
+  type Thing,
+  union,
+  unknown,
+  type Value,
 } from '../../flow/values';
 import { patterns } from './patterns';
 import { readAll } from './system';
@@ -179,7 +209,9 @@ export const dataFunctions = (): Record<string, Native> => ({
       ),
     'shlex.quote': (_, [value]) => mapText(value, (each) => `'${each.replaceAll("'", "'\\''")}'`),
     globals: (machine) =>
-      create(machine, 'record', { fields: new Map([...machine.scope.owner('').cells].map(([name, { value }]) => [name, value])) }),
+      create(machine, 'record', {
+        fields: new Map([...machine.scope.owner('').cells].map(([name, { value }]) => [name, value])),
+      }),
     'heapq.heappush bisect.insort': (machine, [list, item]) => invoke(machine, readMember(machine, list, 'append'), item),
     'typing.cast': (_, [, value]) => value,
     range: (machine, [first, second]) => {

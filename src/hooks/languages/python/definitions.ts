@@ -1,6 +1,18 @@
 // Lowers Python functions, classes and decorators.
 import {
-  assign, block, effect, type FunctionNode, listOf, literal, local, member, type Node, once, type Parameter, skip, variable,
+  assign,
+  block,
+  effect,
+  type FunctionNode,
+  listOf,
+  literal,
+  local,
+  member,
+  type Node,
+  once,
+  type Parameter,
+  skip,
+  variable,
 } from '../../flow/form';
 import { lowerExpression, lowerList, lowerParameters, PARENTS, SELF } from './expressions';
 import { type Context, lowerBody } from './statements';
@@ -13,7 +25,8 @@ const yields = (node: Syntax): boolean =>
 function lowerFunction(node: Syntax, { inClass }: Context, decorators: string[]): FunctionNode {
   const parameters = lowerParameters(node.child('ParamList'));
   const body = node.child('Body');
-  const self = !inClass || decorators.includes('staticmethod') ? undefined : decorators.includes('classmethod') ? 'class' : 'first';
+  const self =
+    !inClass || decorators.includes('staticmethod') ? undefined : decorators.includes('classmethod') ? 'class' : 'first';
   const first = parameters[0]?.target;
   const keepSelf = self && first?.kind === 'name' ? [assign(local(SELF), variable(first.name))] : [];
   const isGenerator = body !== undefined && body.text.includes('yield') && yields(body);

@@ -1,8 +1,28 @@
 // Lowers Python expressions.
 import { yieldValue } from '../../flow/calls';
 import {
-  type Argument, assign, block, choose, effect, type Entry, type FunctionNode, jump, listOf, literal, local, located, logical,
-  member, negate, type Node, type Parameter, pure, skip, type Target, unreadable, variable,
+  type Argument,
+  assign,
+  block,
+  choose,
+  effect,
+  type Entry,
+  type FunctionNode,
+  jump,
+  listOf,
+  literal,
+  local,
+  located,
+  logical,
+  member,
+  negate,
+  type Node,
+  type Parameter,
+  pure,
+  skip,
+  type Target,
+  unreadable,
+  variable,
 } from '../../flow/form';
 import { slice } from '../../flow/library';
 import { lowerString } from './strings';

@@ -1,6 +1,21 @@
 // Lowers Python statements.
 import {
-  assign, block, call, choose, effect, jump, listOf, literal, local, located, logical, member, type Node, pure, skip, variable,
+  assign,
+  block,
+  call,
+  choose,
+  effect,
+  jump,
+  listOf,
+  literal,
+  local,
+  located,
+  logical,
+  member,
+  type Node,
+  pure,
+  skip,
+  variable,
 } from '../../flow/form';
 import { fromTruth, library } from '../../flow/values';
 import { lowerDefinition } from './definitions';

@@ -10,8 +10,23 @@ import { argumentList, baseName, environment, extensionOf, folderOf, homeFolder,
 import { hasHole, SOME } from '../../flow/text';
 import { constantRecord, elementsOf, field, isTagged, joinElements, newList, newRecord, wrapText } from '../../flow/things';
 import {
-  atomText, builtin, concat, derived, fromTruth, is, library, map, mapText, type Native, oneText, separated, textOf, textsOf,
-  type Thing, unknown, type Value,
+  atomText,
+  builtin,
+  concat,
+  derived,
+  fromTruth,
+  is,
+  library,
+  map,
+  mapText,
+  type Native,
+  oneText,
+  separated,
+  textOf,
+  textsOf,
+  type Thing,
+  unknown,
+  type Value,
 } from '../../flow/values';
 import { children } from './children';
 import { importName, runFile, searchPath } from './imports';
@@ -149,7 +164,8 @@ export const systemFunctions = (): Record<string, Native> => ({
     'sys.exit exit quit': (machine, [code]) => machine.jump('throw', systemExit(machine, code)),
     SystemExit: (machine, [code]) => systemExit(machine, code),
     'os._exit': (machine, [code]) => exit(machine, code),
-    'os.getenv': (machine, [name, fallback = null]) => map(field(environment(machine), oneText(name)), (atom) => atom ?? fallback),
+    'os.getenv': (machine, [name, fallback = null]) =>
+      map(field(environment(machine), oneText(name)), (atom) => atom ?? fallback),
     'platform.system': (machine) =>
       (({ win32: 'Windows', darwin: 'Darwin' }) as Record<string, string>)[machine.invocation.platform] ?? 'Linux',
     'signal.signal threading.Timer': doesNothing,

@@ -5,16 +5,54 @@ import type { Operation } from '../../flow/form';
 import { firstElement } from '../../flow/lists';
 import type { Machine } from '../../flow/machine';
 import {
-  arithmetic, compare, contains, equals, isNullish, isOrder, looselyEquals, plainTruth, truthOf,
+  arithmetic,
+  compare,
+  contains,
+  equals,
+  isNullish,
+  isOrder,
+  looselyEquals,
+  plainTruth,
+  truthOf,
 } from '../../flow/operators';
 import { joinPath } from '../../flow/system';
 import { ANY, hasHole, SETTING, SOME } from '../../flow/text';
 import {
-  append, assignFields, create, elementsOf, field, isList, isTagged, newList, readKey, reshape, shapeOf, sizeOf, wrapText,
+  append,
+  assignFields,
+  create,
+  elementsOf,
+  field,
+  isList,
+  isTagged,
+  newList,
+  readKey,
+  reshape,
+  shapeOf,
+  sizeOf,
+  wrapText,
 } from '../../flow/things';
 import {
-  agreed, type Atom, builtin, concat, derived, filter, fromTruth, holeFrom, is, map, map2, mapText, not, NOTHING, optionsOf, TEXT,
-  textOf, type Thing, type Truth, type Value,
+  agreed,
+  type Atom,
+  builtin,
+  concat,
+  derived,
+  filter,
+  fromTruth,
+  holeFrom,
+  is,
+  map,
+  map2,
+  mapText,
+  not,
+  NOTHING,
+  optionsOf,
+  TEXT,
+  textOf,
+  type Thing,
+  type Truth,
+  type Value,
 } from '../../flow/values';
 
 const defines = (value: Value, names: string[]): boolean =>
@@ -127,7 +165,8 @@ export const getItem: Operation = (machine, [container, key]) => {
 
 export const format: Operation = (_, parts) => concat(...parts.map(toText));
 export const represent: Operation = (_, [value]) => concat(SOME, holeFrom(value));
-export const appendTo: Operation = (machine, [list, item]) => void append(machine, list as Thing, { items: [item], rest: NOTHING });
+export const appendTo: Operation = (machine, [list, item]) =>
+  void append(machine, list as Thing, { items: [item], rest: NOTHING });
 
 /** Decorators from libraries, such as caches, leave what a function does as it is. */
 export const decorate: Operation = (machine, [decorator, target]) =>

@@ -15,7 +15,17 @@ import { atomText, concat, holeFrom, oneText, optionsOf, separated, textOf, text
 import { runPlain } from './commands';
 import { echoText, printfText } from './printing';
 import {
-  ARGUMENTS, childStart, functionName, isDash, loosenDefaults, optionName, positionals, scalar, setVariable, STATUS, trapName,
+  ARGUMENTS,
+  childStart,
+  functionName,
+  isDash,
+  loosenDefaults,
+  optionName,
+  positionals,
+  scalar,
+  setVariable,
+  STATUS,
+  trapName,
 } from './state';
 
 type Builtin = (machine: Machine, args: Value[], exported: string[]) => Value;

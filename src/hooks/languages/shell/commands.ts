@@ -9,12 +9,35 @@ import { Scope } from '../../flow/scope';
 import { AGENT, ANY, hasHole, isEmpty } from '../../flow/text';
 import { append, create, elementsOf, isList, newList, shapeOf, writeKey } from '../../flow/things';
 import {
-  atomText, type Closure, concat, filter, is, isKnownText, map, mapText, NOTHING, oneText, optionsOf, textsOf, union, type Value,
+  atomText,
+  type Closure,
+  concat,
+  filter,
+  is,
+  isKnownText,
+  map,
+  mapText,
+  NOTHING,
+  oneText,
+  optionsOf,
+  textsOf,
+  union,
+  type Value,
 } from '../../flow/values';
 import { builtins, runTrap } from './builtins';
 import { withFields } from './expansions';
 import {
-  ARGUMENTS, childStart, exportedNames, functionName, inSubshell, optionName, runForStatus, scalar, setVariable, STATUS, trapName,
+  ARGUMENTS,
+  childStart,
+  exportedNames,
+  functionName,
+  inSubshell,
+  optionName,
+  runForStatus,
+  scalar,
+  setVariable,
+  STATUS,
+  trapName,
   withStream,
 } from './state';
 
@@ -48,7 +71,9 @@ export const finish: Operation = (machine, [status]) => {
     runTrap(machine, 'ERR');
     return exits ? machine.jump('exit', notable) : notable;
   };
-  return machine.when(notable === NOTHING ? false : maySucceed ? undefined : true, failing, () => setVariable(machine, STATUS, 0));
+  return machine.when(notable === NOTHING ? false : maySucceed ? undefined : true, failing, () =>
+    setVariable(machine, STATUS, 0),
+  );
 };
 
 export const tested: Operation = (machine, _, [body]) => {
@@ -150,7 +175,8 @@ export function runPlain(machine: Machine, argv: Value[], exported: string[] = [
 }
 
 function dispatch(machine: Machine, argv: Value[], exported: string[]): Value {
-  const isOwn = (name: string): boolean => Object.hasOwn(builtins, name) || readVariable(machine, functionName(name)) !== undefined;
+  const isOwn = (name: string): boolean =>
+    Object.hasOwn(builtins, name) || readVariable(machine, functionName(name)) !== undefined;
   if (!textsOf(argv[0]).some(isOwn)) return runPlain(machine, argv, exported);
   return machine.each(argv[0], (name) => {
     const defined = filter(readVariable(machine, functionName(atomText(name))), (atom) => is(atom, 'closure'));

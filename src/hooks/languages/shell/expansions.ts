@@ -6,7 +6,19 @@ import { newStream } from '../../flow/process';
 import { hasHole, isEmpty, SETTING, SOME } from '../../flow/text';
 import { elementsOf, isList } from '../../flow/things';
 import {
-  atomText, combine, filter, fromTruth, holeFrom, is, map, mapText, not, NOTHING, optionsOf, textsOf, type Value,
+  atomText,
+  combine,
+  filter,
+  fromTruth,
+  holeFrom,
+  is,
+  map,
+  mapText,
+  not,
+  NOTHING,
+  optionsOf,
+  textsOf,
+  type Value,
 } from '../../flow/values';
 import { inSubshell, optionName, runForStatus, scalar, setVariable, withStream } from './state';
 

@@ -1,13 +1,35 @@
 // Lowers shell commands. Each leaves its status in the variable `?`.
 import type { Assignment, Case, Command, ParsedScript, Redirection, Statement, SyntaxNode, TestExpression, Word } from 'unbash';
 import {
-  block, choose, effect, literal, local, located, logical, negate, type Node, pure, skip, unreadable, variable,
+  block,
+  choose,
+  effect,
+  literal,
+  local,
+  located,
+  logical,
+  negate,
+  type Node,
+  pure,
+  skip,
+  unreadable,
+  variable,
 } from '../../flow/form';
 import { equals } from '../../flow/operators';
 import { fromTruth } from '../../flow/values';
 import {
-  assignVariable, background, declareUnset, finish, listOfFields, pipeline, redirect, type Redirect, runCommand, subshell,
-  syntaxError, tested,
+  assignVariable,
+  background,
+  declareUnset,
+  finish,
+  listOfFields,
+  pipeline,
+  redirect,
+  type Redirect,
+  runCommand,
+  subshell,
+  syntaxError,
+  tested,
 } from './commands';
 import { CAPTURED } from './expansions';
 import { ARGUMENTS, functionName, isDash, loosenDefaults, setVariable, STATUS } from './state';
@@ -100,7 +122,10 @@ class ShellLowering implements Lowering {
       case 'Select': {
         const over = effect(listOfFields, node.wordlist ? this.fields(node.wordlist) : [variable(ARGUMENTS)]);
         const take = effect((machine, [item]) => setVariable(machine, node.name.value, item), [variable('<item>')]);
-        return block([setStatus(0), { kind: 'each', target: local('<item>'), over, body: block([take, this.command(node.body)]) }]);
+        return block([
+          setStatus(0),
+          { kind: 'each', target: local('<item>'), over, body: block([take, this.command(node.body)]) },
+        ]);
       }
       case 'ArithmeticFor': {
         this.bashOnly();
@@ -166,7 +191,9 @@ class ShellLowering implements Lowering {
       case 'TestNot':
         return node.negations.length % 2 ? negate(this.test(node.operand)) : this.test(node.operand);
       case 'TestLogical':
-        return node.operands.map((each) => this.test(each)).reduce((a, b) => logical(node.operator === '&&' ? 'and' : 'or', a, b));
+        return node.operands
+          .map((each) => this.test(each))
+          .reduce((a, b) => logical(node.operator === '&&' ? 'and' : 'or', a, b));
       case 'TestUnary':
         return pure((machine, [operand]) => unaryTest(machine, node.operator, operand), this.word(node.operand));
       case 'TestBinary': {
@@ -192,7 +219,9 @@ class ShellLowering implements Lowering {
     const bodies = items.map(({ body }) => this.command(body));
     const chain = items.reduceRight((no, { pattern, terminator }, index) => {
       if (terminator === ';&' && bodies[index + 1]) bodies[index] = block([bodies[index]!, bodies[index + 1]!]);
-      const test = pattern.map((each) => this.glob(isPlain ? subject : variable(name), each)).reduce((a, b) => logical('or', a, b));
+      const test = pattern
+        .map((each) => this.glob(isPlain ? subject : variable(name), each))
+        .reduce((a, b) => logical('or', a, b));
       return choose(test, bodies[index]!, no);
     }, setStatus(0));
     return isPlain ? chain : block([{ kind: 'assign', target: local(name), value: subject }, chain]);
@@ -210,6 +239,7 @@ class ShellLowering implements Lowering {
       .filter(({ text }) => text.startsWith('-'))
       .map(({ text }) => text)
       .join('');
+    if (name!.value !== 'export' && flags.includes('n')) return unreadable('it sets a variable through a name reference');
     const scope =
       name!.value === 'export' || flags.includes('x')
         ? 'exported'

@@ -6,7 +6,20 @@ import { bounded, compile, fromGlob, isExact, matches } from '../../flow/pattern
 import { AGENT, hasHole, isEmpty, isHole } from '../../flow/text';
 import { newList } from '../../flow/things';
 import {
-  agreed, anyOf, atomText, EITHER, fromTruth, holeFrom, map2, mapText, not, oneText, optionsOf, textsOf, type Truth, type Value,
+  agreed,
+  anyOf,
+  atomText,
+  EITHER,
+  fromTruth,
+  holeFrom,
+  map2,
+  mapText,
+  not,
+  oneText,
+  optionsOf,
+  textsOf,
+  type Truth,
+  type Value,
 } from '../../flow/values';
 import { setVariable } from './state';
 

@@ -89,7 +89,10 @@ function parameter(lowering: Lowering, name: string): Node {
 }
 
 function parameterText(lowering: Lowering, name: string): Node {
-  return pure((_, [value]) => (name === '@' || name === '*' ? joinElements(value, ' ') : scalar(value)), parameter(lowering, name));
+  return pure(
+    (_, [value]) => (name === '@' || name === '*' ? joinElements(value, ' ') : scalar(value)),
+    parameter(lowering, name),
+  );
 }
 
 function lowerParameter(lowering: Lowering, part: ParameterExpansionPart): Node {

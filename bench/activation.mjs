@@ -6,7 +6,7 @@ import { CONTEXT, hooks, PROJECT, STATE, USER } from '../test/support/fixtures.m
 import { makeSandbox } from '../test/support/sandbox.mjs';
 import inputs from './inputs.cjs';
 
-const ROUNDS = 9;
+const ROUNDS = 15;
 const VERDICT = 'Suggestions 1 in 10';
 
 // Both extensions start through this, which notes when their code begins to load and when their item has its text.

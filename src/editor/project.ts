@@ -13,6 +13,7 @@ import { type Configuration, readConfiguration } from './configuration';
 import type { Background } from './background';
 import type { StateFiles } from './state-files';
 
+const WORKER_DELAY_MS = 150;
 const CLOCK_MS = 5000;
 
 export interface Standing extends Omit<Configuration, 'version'> {
@@ -52,7 +53,8 @@ export class Project {
 
   start(): void {
     this.refresh();
-    setTimeout(() => void this.findInstalled());
+    // This starts the worker, which would otherwise compete with drawing the first verdict.
+    setTimeout(() => void this.findInstalled(), WORKER_DELAY_MS);
   }
 
   reconfigure(): void {

@@ -3,6 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import path from 'node:path';
 import type { Variables } from '../claude/locations';
 import type { Invocation } from './behaviour';
+import { commandLine } from './command-line';
 
 export const TIME_LIMIT_SECONDS = 30;
 export const OUTPUT_LIMIT_BYTES = 2 ** 20;
@@ -14,18 +15,11 @@ export interface Run {
   stopped?: 'time' | 'output' | 'cancelled' | 'not-started';
 }
 
-function commandLine({ command, args, shell, env, platform }: Invocation): [program: string, args: string[]] {
-  const fill = (text: string): string =>
-    text.replace(
-      /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}/g,
-      (placeholder, name: string) => env[name] ?? placeholder,
-    );
-  if (args) return [fill(command), args.map(fill)];
-  if (shell === 'powershell') return [platform === 'win32' ? 'powershell' : 'pwsh', ['-NoProfile', '-Command', fill(command)]];
-  const gitBash =
-    env.CLAUDE_CODE_GIT_BASH_PATH ?? path.win32.join(env.ProgramFiles ?? 'C:\\Program Files', 'Git', 'bin', 'bash.exe');
-  // The shell expands the placeholders itself, so a folder's name is never read as code.
-  return [platform === 'win32' ? gitBash : '/bin/sh', ['-c', command]];
+function programFor(name: string, { args, env, platform }: Invocation): string {
+  if (args) return name;
+  if (platform !== 'win32') return name === 'powershell' ? 'pwsh' : name;
+  const gitBash = path.win32.join(env.ProgramFiles ?? 'C:\\Program Files', 'Git', 'bin', 'bash.exe');
+  return name === 'bash' ? (env.CLAUDE_CODE_GIT_BASH_PATH ?? gitBash) : name;
 }
 
 function descendantsOf(pid: number): number[] {
@@ -61,7 +55,8 @@ export function runHandler(
   signal: AbortSignal,
 ): Promise<Run> {
   const env = { ...shell, ...invocation.env } as Invocation['env'];
-  const [program, args] = commandLine({ ...invocation, env });
+  const [name, ...args] = commandLine(invocation);
+  const program = programFor(name!, { ...invocation, env });
   const child = spawn(program, args, { cwd: invocation.cwd, env, detached: process.platform !== 'win32', windowsHide: true });
   return new Promise((resolve) => {
     const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };

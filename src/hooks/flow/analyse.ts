@@ -1,5 +1,6 @@
 // Decides whether a command handler keeps the agent going, by following its code for each call that it can get.
 import type { Behaviour, Calls, Invocation, Step, Unsaved } from '../behaviour';
+import { commandLine, PLACEHOLDERS } from '../command-line';
 import { launch } from './launch';
 import { LimitReached, precision } from './limits';
 import { Machine } from './machine';
@@ -8,8 +9,6 @@ import { Sources } from './sources';
 import { AGENT, ANY, fillHoles, NEW_ID, SOME } from './text';
 import type { Value } from './values';
 import { judge, type Verdict } from './verdict';
-
-const placeholders = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA'];
 
 function hookInput({ cwd, suggestionAgentType }: Invocation, agentType: string, repeat: boolean): string {
   const id = agentType === suggestionAgentType && !repeat ? NEW_ID : SOME;
@@ -31,16 +30,6 @@ function hookInput({ cwd, suggestionAgentType }: Invocation, agentType: string, 
   return `${fields.slice(0, -1)},"context_window":${SOME},"background_tasks":${SOME},"session_crons":${SOME}}\n`;
 }
 
-function commandLine({ command, args, shell, env, platform }: Invocation): string[] {
-  const substitute = (text: string): string =>
-    text.replace(/\$\{(\w+)\}/g, (match, name: string) => {
-      const value = placeholders.includes(name) ? env[name] : undefined;
-      return (platform === 'win32' && !args ? value?.replaceAll('\\', '/') : value) ?? match;
-    });
-  if (args) return [command, ...args].map(substitute);
-  return [shell === 'powershell' ? 'powershell' : (shell ?? (platform === 'win32' ? 'bash' : 'sh')), '-c', substitute(command)];
-}
-
 /** A run that was `stopped` by a limit stands for the other calls too. */
 interface Run extends Verdict {
   machine: Machine;
@@ -54,7 +43,7 @@ function runOnce(invocation: Invocation, sources: Sources, input: string, calm: 
     const streams = [input, '', ''].map((text) => newStream(machine, text));
     [machine.stdin, machine.stdout] = streams;
     const env = new Map<string, Value>([
-      ...placeholders.map((name) => [name, undefined] as const),
+      ...PLACEHOLDERS.map((name) => [name, undefined] as const),
       ...Object.entries(invocation.env),
     ]);
     const status = launch(machine, {
@@ -109,7 +98,7 @@ function withPlainTrail<T extends { trail: Step[] }>(found: T | undefined): T | 
 /** A reason may name a program or a package, and that name may have come from a variable in the settings. */
 function withoutSecrets(unread: Behaviour['unread'], { env }: Invocation): Behaviour['unread'] {
   const secrets = Object.entries(env).flatMap(([name, value]) =>
-    [...placeholders, 'HOME', 'USERPROFILE'].includes(name) ? [] : value.split(/[\s\\/]/),
+    [...PLACEHOLDERS, 'HOME', 'USERPROFILE'].includes(name) ? [] : value.split(/[\s\\/]/),
   );
   const shown = (word: string): string =>
     secrets.some((part) => part.length > 3 && word.includes(part)) ? '…' : word.slice(0, 60);

@@ -116,6 +116,7 @@ describe('the activity view', () => {
   it('goes to the hook, and is as it was on coming back', async () => {
     await button('Show the hook').click();
     await editor.page.locator('.tab.active').filter({ hasText: 'settings.json' }).waitFor();
+    await editor.page.locator('.markers-panel').waitFor();
     await editor.run('Suggestion Lens: Show Activity');
     await button('Show fewer').waitFor();
     assert.equal(await view.getByLabel('A reply to try').inputValue(), 'Suggestion: 运行测试');

@@ -49,13 +49,19 @@ export async function openEditor(sandbox, options) {
   const status = page.locator(STATUS_ITEM);
   const input = page.locator('.quick-input-box input');
   const row = (text) => page.locator('.quick-input-list .monaco-list-row:visible').filter({ hasText: text }).first();
-  async function search(text, rowText) {
-    // A webview or a notification may hold the focus for a moment.
-    while (!(await input.isVisible())) {
-      await page.keyboard.press('F1');
-      await pause(250);
+  async function search(text, rowText, triesLeft = 10) {
+    const options = { timeout: 5000 };
+    try {
+      if (!(await input.isVisible())) await page.keyboard.press('F1');
+      await input.fill(text, options);
+      await row(rowText).waitFor(options);
+      await pause(100);
+      await row(rowText).hover(options);
+    } catch (error) {
+      // A webview or a panel that takes the focus keeps the box from opening, or closes it.
+      if (triesLeft === 0) throw error;
+      return search(text, rowText, triesLeft - 1);
     }
-    await input.fill(text);
     await row(rowText).click();
   }
   try {

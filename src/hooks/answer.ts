@@ -1,4 +1,5 @@
 // How Claude Code reads a SubagentStop handler's answer. Each rule is measured in test/unit/flow/measured.json or test/cases/.
+import { isObject, type JsonObject, objectOr } from '../claude/json-document';
 
 export interface Answer {
   /** Present when the answer keeps the agent going. */
@@ -8,8 +9,6 @@ export interface Answer {
   /** A sentence on why an attempt to steer the agent has no effect. */
   ignored?: string;
 }
-
-type Fields = Record<string, unknown>;
 
 const event = 'SubagentStop';
 const fieldTypes = {
@@ -22,26 +21,24 @@ const fieldTypes = {
 const steers = /"decision"\s*:\s*"block"|"additionalContext"\s*:\s*"[^"]/;
 const missingFile = /no such file|can't open/i;
 
-const isRecord = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value);
-
-function parseRecord(text: string): Fields | undefined {
+function parseRecord(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** One field of the wrong shape voids the whole answer. */
-function findFault(answer: Fields): string | undefined {
+function findFault(answer: JsonObject): string | undefined {
   const { decision, hookSpecificOutput: specific } = answer;
   if (decision !== undefined && decision !== 'approve' && decision !== 'block')
     return '"decision" is neither "approve" nor "block"';
   const wrong = Object.entries(fieldTypes).find(([name, type]) => name in answer && typeof answer[name] !== type);
   if (wrong) return `"${wrong[0]}" is not a ${wrong[1]}`;
   if (specific === undefined) return undefined;
-  if (!isRecord(specific) || typeof specific.hookEventName !== 'string') return '"hookSpecificOutput" has no "hookEventName"';
+  if (!isObject(specific) || typeof specific.hookEventName !== 'string') return '"hookSpecificOutput" has no "hookEventName"';
   return 'additionalContext' in specific && typeof specific.additionalContext !== 'string'
     ? '"additionalContext" is not a string'
     : undefined;
@@ -52,7 +49,7 @@ function readStdout(stdout: string): Answer {
   const ignore = (why: string): Answer => ({ halts: false, ignored: `Claude Code ignores this answer, because ${why}.` });
   if (!answer) return steers.test(stdout) ? ignore('stdout as a whole is not one valid JSON object') : { halts: false };
 
-  const specific = isRecord(answer.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+  const specific = objectOr(answer.hookSpecificOutput);
   const fault = findFault(answer);
   if (fault)
     return answer.decision === 'block' || answer.decision === 'deny' || specific.additionalContext

@@ -39,6 +39,8 @@ export interface Calls {
   repeat: Continues;
 }
 
+export const NEVER: Calls = { first: 'never', repeat: 'never' };
+
 export interface Behaviour {
   /** For a subagent with a type. */
   subagent: Calls;

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Disk } from '../claude/disk';
 import { has } from '../claude/releases';
-import type { Behaviour, Calls, Continues, Invocation, SourceRange } from './behaviour';
+import { type Behaviour, type Calls, type Continues, type Invocation, NEVER, type SourceRange } from './behaviour';
 import { behaviourOf } from './behaviours';
 import { type Conditions, type Effect, mayContinue, worstCase } from './cost';
 import type { Handler } from './handlers';
@@ -36,7 +36,6 @@ export interface Judged extends Effect {
   cancelledBy?: SourceRange;
 }
 
-const NEVER: Calls = { first: 'never', repeat: 'never' };
 const alike = (calls: Calls, more?: Partial<Behaviour>): Behaviour => ({
   subagent: calls,
   suggestion: calls,

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Variables } from '../claude/locations';
 import { readAnswer } from './answer';
-import type { Calls } from './behaviour';
+import { type Calls, NEVER } from './behaviour';
 import type { HookSummary } from './check';
 import { type Conditions, countOf, requestsOf, suggestionCost } from './cost';
 import { EVENT } from './handlers';
@@ -14,7 +14,6 @@ import { OUTPUT_LIMIT_BYTES, type Run, runHandler, TIME_LIMIT_SECONDS } from './
 export type Runnable = NonNullable<HookSummary['run']>;
 
 const VIA = { additionalContext: 'returned additionalContext', block: 'answered "block"', 'exit-2': 'exited with 2' };
-const NEVER: Calls = { first: 'never', repeat: 'never' };
 
 export const secondsFor = ({ timeout }: Runnable): number => Math.min(timeout ?? Infinity, TIME_LIMIT_SECONDS);
 

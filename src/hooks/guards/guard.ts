@@ -1,5 +1,14 @@
 // The quick fix: a guard in the hook's own language, offered only once the evaluator has seen it work.
-import type { Behaviour, Calls, Guard, GuardKind, Invocation, TextEdit, Unsaved } from '../behaviour';
+import {
+  type Behaviour,
+  type Calls,
+  type Guard,
+  type GuardKind,
+  type Invocation,
+  NEVER,
+  type TextEdit,
+  type Unsaved,
+} from '../behaviour';
 import { analyse } from '../flow/analyse';
 import { programName } from '../flow/launch';
 import { type Source, Sources } from '../flow/sources';
@@ -71,10 +80,9 @@ function candidates(invocation: Invocation, behaviour: Behaviour, unsaved: Unsav
 }
 
 const same = (a: Calls, b: Calls): boolean => a.first === b.first && a.repeat === b.repeat;
-const quiet: Calls = { first: 'never', repeat: 'never' };
 
 function works(before: Behaviour, after: Behaviour, kind: GuardKind): boolean {
-  if (kind === 'suggestion') return same(after.suggestion, quiet) && same(after.subagent, before.subagent);
+  if (kind === 'suggestion') return same(after.suggestion, NEVER) && same(after.subagent, before.subagent);
   return (['subagent', 'suggestion'] as const).every((call) => same(after[call], { first: before[call].first, repeat: 'never' }));
 }
 
